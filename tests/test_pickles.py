@@ -2,15 +2,25 @@
 
 import pickle
 
+import numpy as np
 import pytest
 
 from fastmines import FLAG, Batch, Game, Spec, Status, deal, measure, simulate, survey
 from tests.support import ROOT
 
 
-@pytest.fixture(params=sorted((ROOT / "tests" / "pickles").iterdir()), ids=lambda path: path.stem)
-def stored(request):
-    return pickle.loads(request.param.read_bytes())
+def load(name):
+    return pickle.loads((ROOT / "tests" / "pickles" / f"{name}.pickle").read_bytes())
+
+
+@pytest.fixture
+def stored():
+    return load("0.1.0")
+
+
+@pytest.fixture
+def more():
+    return load("0.1.0-environments")
 
 
 def test_plain_values_open(stored):
@@ -57,3 +67,40 @@ def test_an_analysis_opens(stored):
     assert analysis.probabilities[0] == pytest.approx([1 / 3] * 3)
     assert (analysis.best, analysis.safe) == ((0, 0), [])
     assert "66.7%" in analysis.reason
+
+
+def test_an_analysis_keeps_each_kind_of_reason(more):
+    assert len(more["analyses"]) == 4
+    for analysis, reason in more["analyses"]:
+        assert analysis.reason == pickle.loads(pickle.dumps(analysis)).reason == reason
+
+
+def test_a_given_layout_and_the_callers_attributes_open(more):
+    game, batch = more["given game"], more["undealt batch"]
+    assert (game.seed, game.start, game.label) == (None, None, "mine")
+    assert game.reveal((1, 2)) == [(1, 2)]
+    assert (batch.index, batch.start, batch.label) == (7, None, "mine")
+    batch.step([0, 80])
+    assert (batch.layouts[1] == deal("beginner", seed=5, index=8, start=(8, 8))).all()
+
+
+def test_an_environment_opens_and_plays_on(more):
+    from fastmines.env import MinesweeperEnv
+
+    env, fresh = more["env"], MinesweeperEnv("beginner", win_reward=5, max_steps=7)
+    fresh.reset(seed=3)
+    fresh.reset()
+    fresh.step(40)
+    for action in np.flatnonzero(~deal("beginner", seed=3, index=1, start=(4, 4))):
+        np.testing.assert_equal(env.step(action), fresh.step(action))
+    np.testing.assert_equal(env.reset(), fresh.reset())
+
+
+def test_a_vector_environment_opens_and_plays_on(more):
+    from fastmines.env import MinesweeperVectorEnv
+
+    envs, fresh = more["vector env"], MinesweeperVectorEnv(4, "beginner", start=(4, 4))
+    fresh.reset(seed=3)
+    fresh.step(np.arange(4))
+    for actions in np.random.default_rng(0).integers(81, size=(30, 4)):
+        np.testing.assert_equal(envs.step(actions), fresh.step(actions))
