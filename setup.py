@@ -2,6 +2,7 @@
 
 import copy
 import os
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -10,8 +11,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 KERNEL = Path("src/fastmines/_kernel")
-# Modules that use no vector or bit primitive, so that one build serves every back end.
-SCALAR_MODULES = {"arguments", "cpu", "memory", "sequences", "stopping"}
+PACKAGE = "fastmines._kernel"
 CHECKED = os.environ.get("FASTMINES_CHECKED") == "1"
 
 # Contraction is off so that every CPU rounds alike, and so picks the same cell.
@@ -27,19 +27,26 @@ MSVC_FLAGS = {
 }
 
 
-def extra_backends() -> list[str]:
-    """The builds beside the baseline. `_kernel/__init__.py` picks one when it is imported."""
+def builds() -> list[str]:
+    """The baseline and the other back ends. `_kernel/__init__.py` picks one when it is imported."""
     is_x86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
     crosses_to_arm = "arm64" in os.environ.get("ARCHFLAGS", "")
-    return ["portable", "avx2"] if is_x86_64 and not crosses_to_arm else ["portable"]
+    offered = ["baseline", "portable", *["avx2"] * (is_x86_64 and not crosses_to_arm)]
+    wanted = os.environ.get("FASTMINES_BUILDS", " ".join(offered)).split()
+    if unknown := set(wanted) - set(offered):
+        raise SystemExit(f"FASTMINES_BUILDS names {min(unknown)}, but here there are {offered}")
+    return wanted
 
 
 def kernel_extensions() -> list[Extension]:
-    headers = [path.as_posix() for path in KERNEL.glob("*.h")]
-    baseline = cythonize(
-        Extension("*", [f"{KERNEL.as_posix()}/*.pyx"], include_dirs=[str(KERNEL)], depends=headers),
+    include = KERNEL / "include"
+    headers = [path.as_posix() for path in include.glob("*.h")]
+    modules = cythonize(
+        Extension("*", [f"{KERNEL.as_posix()}/*/*.pyx"], [str(include)], depends=headers),
         build_dir="build/cython",
         include_path=["src"],
+        # Where processes are spawned, each would run this file again.
+        nthreads=os.cpu_count() if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
         # Bounds checks stay on: hot loops use pointers, and the lists that are indexed are the
         # caller's, which may shrink at any time. After a change here, delete the build folder.
         compiler_directives={
@@ -48,14 +55,15 @@ def kernel_extensions() -> list[Extension]:
             "auto_pickle": False,
         },
     )
-    extensions = list(baseline)
-    for backend in extra_backends():
-        for extension in baseline:
-            package, _, module = extension.name.rpartition(".")
-            if module not in SCALAR_MODULES:
-                twin = copy.deepcopy(extension)
-                twin.name = f"{package}.{backend}.{module}"
-                extensions.append(twin)
+    extensions = []
+    for module in modules:
+        # `base` uses no vector or bit primitive, so one build serves every back end.
+        for build in ["baseline"] if module.name.startswith(f"{PACKAGE}.base.") else builds():
+            extension = copy.deepcopy(module)
+            extension.build = build
+            if build != "baseline":
+                extension.name = module.name.replace(PACKAGE, f"{PACKAGE}.{build}")
+            extensions.append(extension)
     return extensions
 
 
@@ -65,17 +73,16 @@ class BuildKernel(build_ext):
         self.parallel = self.parallel or os.cpu_count()
 
     def build_extension(self, ext: Extension) -> None:
-        backend = ".".join(ext.name.split(".")[2:-1])
         flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS
-        ext.extra_compile_args = flags["all"] + flags.get(backend, [])
-        # Twins share a C file, and would otherwise share an object file too.
+        ext.extra_compile_args = flags["all"] + flags.get(ext.build, [])
+        # The builds of a module share a C file, and would otherwise share an object file too.
         builder = copy.copy(self)
-        builder.build_temp = os.path.join(self.build_temp, backend)
+        builder.build_temp = os.path.join(self.build_temp, ext.build)
         build_ext.build_extension(builder, ext)
 
     def copy_extensions_to_source(self) -> None:
-        for backend in extra_backends():
-            (KERNEL / backend).mkdir(exist_ok=True)
+        for extension in self.extensions:
+            Path("src", *extension.name.split(".")[:-1]).mkdir(parents=True, exist_ok=True)
         super().copy_extensions_to_source()
 
 

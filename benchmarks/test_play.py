@@ -10,7 +10,7 @@ from benchmarks import workloads
 from benchmarks.workloads import WORKLOADS
 from fastmines import Spec
 from fastmines._deck import make_deck
-from fastmines._kernel.playout import play_range
+from fastmines._kernel.play.playout import play_range
 from fastmines.spec import PRESETS
 
 SPECS = {**PRESETS, "100×100": Spec(100, 100, 2000)}

@@ -8,8 +8,8 @@ import pytest
 
 import fastmines
 from fastmines._deck import make_deck
-from fastmines._kernel.lookahead import IDEAS
-from fastmines._kernel.playout import play_range
+from fastmines._kernel.play.playout import play_range
+from fastmines._kernel.strategy.lookahead import IDEAS
 
 RATE_SEED, IDEA_SEED = 1, 2
 IDEA_GAMES, CHUNK = 2_000_000, 2000

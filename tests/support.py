@@ -1,11 +1,16 @@
+import contextlib
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
+
+from fastmines.cli import main
 
 ROOT = Path(__file__).parents[1]
 
@@ -53,8 +58,25 @@ def python(*arguments, stdin=b"", env=None, cwd=ROOT):
     return done
 
 
-def command(*arguments, **options):
-    return python("-m", "fastmines", *arguments, **options)
+def command(*arguments, stdin=b"", env=None, cwd=ROOT):
+    """Run the `fastmines` command in this process, with the result that `python` gives.
+
+    Only an `env` needs a fresh interpreter.
+    """
+    if env:
+        return python("-m", "fastmines", *arguments, stdin=stdin, env=env, cwd=cwd)
+    words, data = list(map(str, arguments)), stdin.encode() if isinstance(stdin, str) else stdin
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(data if name == "stdin" else b""), "utf-8", errors)
+        for name, errors in [("stdin", None), ("stdout", None), ("stderr", "backslashreplace")]
+    }
+    with mock.patch.multiple(sys, **streams), contextlib.chdir(cwd):
+        try:
+            status = main(words)
+        except SystemExit as stop:
+            status = stop.code
+    output = [streams[name].detach().getvalue().decode() for name in ("stdout", "stderr")]
+    return subprocess.CompletedProcess(words, status, *output)
 
 
 def assert_one_line_error(done, *phrases):

@@ -8,7 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 from distributed import Client, LocalCluster
 
-from fastmines import _chunks, _clusters, simulate, survey
+from fastmines import simulate, survey
+from fastmines._runs import chunks, dask
 from tests.support import assert_one_line_error, command
 from tests.test_batch import first_hidden
 
@@ -51,7 +52,7 @@ def test_the_commands_take_a_scheduler(client):
     assert json.loads(done.stdout) == survey("beginner", 500, seed=1).to_dict()
 
 
-@pytest.mark.parametrize("module", [_clusters, _chunks], ids=["at the start", "in each task"])
+@pytest.mark.parametrize("module", [dask, chunks], ids=["at the start", "in each task"])
 def test_workers_with_another_version_are_refused(client, monkeypatch, module):
     monkeypatch.setattr(module, "__version__", "0.0.0")
     with pytest.raises(RuntimeError, match=r"worker.*has fastmines version.*needs version 0\.0\.0"):
@@ -72,7 +73,7 @@ def test_a_worker_killed_midway_changes_nothing(client):
 
 
 def test_a_scheduler_without_workers_is_an_error(monkeypatch):
-    monkeypatch.setattr(_clusters, "START_SECONDS", 0.3)
+    monkeypatch.setattr(dask, "START_SECONDS", 0.3)
     with (
         local_cluster(0) as cluster,
         Client(cluster, set_as_default=False) as client,

@@ -1,67 +1,79 @@
-"""Imports and cimports run one way: a module may use only those in earlier layers."""
+"""Imports and cimports run one way: from a folder to those before it, and never in a circle."""
 
+import graphlib
 import re
+from importlib.util import resolve_name
 
 import pytest
 
 from tests.support import ROOT
 
 PACKAGE = ROOT / "src" / "fastmines"
-LAYERS = """
-    _version errors views _types _checks _extras _limits
-    _kernel.cpu _kernel.bits _kernel.lanes _kernel.letters _kernel.numbers _kernel.rng
-        _kernel.tile _kernel.views _kernel.weights _kernel.memory _kernel.arguments _kernel.stopping
-    _kernel _kernel.grid _kernel.flood _kernel.adjacency _kernel.tournament
-    _kernel.windows _kernel.strips _kernel.sequences _kernel.dealing _kernel.chording
-        _kernel.frontier
-    _kernel.lists _kernel.buffers _kernel.rules _kernel.clicks _kernel.deduce _kernel.counting
-    _kernel.solving
-    _kernel.proofs _kernel.endgame _kernel.trials
-    _kernel.fifty_fifty _kernel.two_moves
-    _kernel.lookahead _kernel.dealer
-    _kernel.analyst _kernel.playout _kernel.games
-    spec solution boards _pictures _clusters
-    _arrays _deck _chunks
-    adjacent layouts metrics _runs
-    game solver results
-    batch formats
-    _policies files
-    simulation surveys
-    env web
-    cli
-    __init__ __main__
-"""
-LEVELS = {
-    name: level
-    for level, layer in enumerate(LAYERS.replace("\n        ", " ").splitlines())
-    for name in layer.split()
-}
+KERNEL = ["base", "bits", "reveal", "metrics", "solver", "strategy", "play"]
+# "" is the package's own modules. They use `formats` and `_runs`, which use some of them in turn.
+ORDER = [["_base"], *([f"_kernel.{name}"] for name in KERNEL), ["", "formats", "_runs"]]
+ORDER += [["web"], ["_gate"], ["cli"]]
+LEVELS = {folder: level for level, folders in enumerate(ORDER) for folder in folders}
+# The kernel raises the package's errors, and each of its folders asks for the back end.
+OPEN_TO_ALL = {"errors", "_version", "_kernel"}
+
+
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__")
+
+
 SOURCES = [path for path in sorted(PACKAGE.rglob("*")) if path.suffix in (".py", ".pyx", ".pxd")]
+MODULES = set(map(name_of, SOURCES))
 
 
-def unit_of(parts):
-    """A kernel module, or a top-level module or package."""
-    name = ".".join(parts[:2])
-    return name if name in LEVELS else parts[0]
+def level_of(module):
+    folders = [folder for folder in LEVELS if f"{module}.".startswith(f"{folder}.")]
+    assert folders or "." not in module, f"give the folder of {module} its place"
+    return LEVELS[folders[0] if folders else ""]
 
 
 def imports_of(path):
-    text = path.read_text("utf-8")
+    text, package = path.read_text("utf-8"), ".".join(path.parent.relative_to(PACKAGE.parent).parts)
     for module, names in re.findall(r"^\s*from ([\w.]+) c?import (.+)", text, re.MULTILINE):
-        if module == "fastmines":
-            yield from (f"fastmines.{name}" for name in names.split(", "))
-        else:
-            yield f"fastmines._kernel{module}" if module.startswith(".") else module
+        for name in names.split(", "):
+            inner = f"{resolve_name(module, package)}.{name}"
+            is_module = inner.removeprefix("fastmines.") in MODULES
+            yield inner if is_module else resolve_name(module, package)
     yield from re.findall(r"^\s*c?import ([\w.]+)", text, re.MULTILINE)
 
 
-@pytest.mark.parametrize("path", SOURCES, ids=lambda path: str(path.relative_to(PACKAGE)))
-def test_imports_run_downward(path):
-    parts = path.relative_to(PACKAGE).with_suffix("").parts
-    own = unit_of(parts)
-    assert own != "_kernel" or parts[1] == "__init__", "give the module a layer"
-    for module in imports_of(path):
-        package, *inner = module.split(".")
-        if package == "fastmines" and unit_of(inner) != own:
-            assert LEVELS[unit_of(inner)] < LEVELS[own] or unit_of(inner) == "_kernel", module
-        assert not (own.startswith("_kernel") and package in ("numpy", "rich"))
+def own_imports_of(path):
+    return {name[10:] for name in imports_of(path) if name.startswith("fastmines.")}
+
+
+def test_imports_run_down_the_order_of_folders():
+    upward = [
+        (name_of(path), module)
+        for path in SOURCES
+        for module in own_imports_of(path) - OPEN_TO_ALL
+        if name_of(path) != "__main__" and level_of(module) > level_of(name_of(path))
+    ]
+    assert not upward
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: set() for module in MODULES}
+    for path in SOURCES:
+        graph[name_of(path)] |= own_imports_of(path)
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == MODULES
+
+
+def test_the_kernel_needs_neither_numpy_nor_rich():
+    kernel = [path for path in SOURCES if "_kernel" in path.parts]
+    assert not {name.split(".")[0] for path in kernel for name in imports_of(path)} & {
+        "numpy",
+        "rich",
+    }
+
+
+@pytest.mark.parametrize("folder", KERNEL)
+def test_a_kernel_folder_is_small_and_says_what_each_module_does(folder):
+    paths = [path for path in SOURCES if path.parent == PACKAGE / "_kernel" / folder]
+    assert 0 < len({path.stem for path in paths} - {"__init__"}) <= 10
+    for path in paths:
+        assert path.read_text("utf-8").startswith(('"""', "# ")), path

@@ -6,8 +6,8 @@ import pytest
 
 from fastmines import FLAG, HIDDEN, Game, Spec, Status, analyze, deal, simulate
 from fastmines._deck import make_deck
-from fastmines._kernel.lookahead import IDEAS
-from fastmines._kernel.playout import play_range
+from fastmines._kernel.play.playout import play_range
+from fastmines._kernel.strategy.lookahead import IDEAS
 from tests.reference import lookahead as reference
 from tests.reference.solver import layouts_fitting
 from tests.test_solver import assert_sound, lattice, view_of

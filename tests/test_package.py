@@ -18,14 +18,27 @@ def test_the_drop_in_loads_neither_numpy_nor_rich():
 
 
 def test_every_public_name_loads_and_is_visible_to_editors():
-    tree = ast.parse(Path(fastmines.__file__).read_text())
-    imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    imported = {
-        alias.name for node in imports if "fastmines" in node.module for alias in node.names
-    }
-    assert imported == set(fastmines.__all__) == set(dir(fastmines))
+    tree = ast.parse(Path(fastmines.__file__).with_suffix(".pyi").read_text())
+    exported = {alias.asname for node in tree.body for alias in node.names}
+    assert exported == set(fastmines.__all__) == set(dir(fastmines))
     for name in fastmines.__all__:
         assert not isinstance(getattr(fastmines, name), type(fastmines))
+
+
+@pytest.mark.other_programs
+def test_type_checkers_tell_a_layouts_metrics_from_a_stacks():
+    program = """
+from typing import assert_type
+import numpy as np
+from numpy.typing import NDArray
+from fastmines import deal, measure, zini
+assert_type(measure(deal("expert")).bbbv, int)
+assert_type(measure(deal("expert", 5)).bbbv, NDArray[np.int64])
+assert_type(zini([[0, 1]]), int)
+assert_type(zini([[[0, 1]]]), NDArray[np.int64])
+"""
+    done = python("-m", "mypy", "--config-file=", "--strict", "-c", program)
+    assert done.returncode == 0, done.stdout
 
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

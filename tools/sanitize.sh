@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: tools/sanitize.sh PYTHON [pytest arguments]
-# Runs the tests on a separate build with AddressSanitizer, UBSan and Cython's bounds checks.
+# Runs the tests on a separate build with AddressSanitizer and UBSan.
 set -eu
 python=$1
 shift

@@ -5,9 +5,9 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._kernel.arguments import bad_view_value
-from fastmines._kernel.sequences import board_mines
-from fastmines._types import Layout, LayoutLike, View
+from fastmines._base.types import Layout, LayoutLike, View
+from fastmines._kernel.base.arguments import bad_view_value
+from fastmines._kernel.reveal.sequences import board_mines
 from fastmines.spec import check_solver_size
 from fastmines.views import EXPLODED
 

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from fastmines._checks import one_of, whole_number, yes_or_no
-from fastmines._kernel.arguments import checked_cell
-from fastmines._kernel.dealer import Dealer
-from fastmines._types import Cell, CellLike
+from fastmines._base.checks import one_of, whole_number, yes_or_no
+from fastmines._base.types import Cell, CellLike
+from fastmines._kernel.base.arguments import checked_cell
+from fastmines._kernel.play.dealer import Dealer
 from fastmines.spec import Spec, SpecLike, as_spec, check_solver_size
 
 # How far from the start each rule keeps mines.
@@ -26,15 +26,14 @@ class Deck:
     no_guess: bool
 
     @property
-    def clearance(self) -> int:
-        return CLEARANCES[
-            "safe" if self.no_guess and self.first_click == "any" else self.first_click
-        ]
+    def rule(self) -> str:
+        """The first-click rule in force: a layout that needs no guess cannot start on a mine."""
+        return "safe" if self.no_guess and self.first_click == "any" else self.first_click
 
     def dealer(self) -> Dealer:
         spec = self.spec
         return Dealer(
-            *spec.shape, spec.mines, self.clearance, *self.start, self.no_guess, self.seed
+            *spec.shape, spec.mines, CLEARANCES[self.rule], *self.start, self.no_guess, self.seed
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,24 +59,26 @@ def make_deck(
     )
     if no_guess:
         check_solver_size(*spec.shape)
-    if start is not None:
-        cell = checked_cell(start, *spec.shape)
-    elif first_click == "opening":
-        cell = min(3, spec.rows // 2), min(3, spec.cols // 2)
-    else:
-        cell = 0, 0
-    if first_click == "opening":
-        # The default start has as many neighbours as any cell has, so it is the tightest fit.
-        rows, cols = (
-            min(at + 2, end) - max(at - 1, 0) for at, end in zip(cell, spec.shape, strict=True)
+    cell = _default_start(spec, first_click) if start is None else checked_cell(start, *spec.shape)
+    if first_click == "opening" and spec.mines > (room := room_beside_opening(spec, cell)):
+        where = "every cell" if start is None and player_starts else cell
+        raise ValueError(
+            f"{spec.mines} mines leave no room for an opening at {where} on "
+            f"{spec.rows}x{spec.cols}: at most {room} fit"
         )
-        if spec.mines > spec.cells - rows * cols:
-            where = "every cell" if start is None and player_starts else cell
-            raise ValueError(
-                f"{spec.mines} mines leave no room for an opening at {where} on "
-                f"{spec.rows}x{spec.cols}: at most {spec.cells - rows * cols} fit"
-            )
     return Deck(spec, seed, first_click, cell, no_guess)
+
+
+def _default_start(spec: Spec, first_click: str) -> Cell:
+    return (min(3, spec.rows // 2), min(3, spec.cols // 2)) if first_click == "opening" else (0, 0)
+
+
+def room_beside_opening(spec: Spec, start: Cell | None = None) -> int:
+    """The most mines that fit around an opening at `start`, or at any cell."""
+    # The default start has as many neighbours as any cell has, so it is the tightest fit.
+    row, col = start or _default_start(spec, "opening")
+    rows = min(row + 2, spec.rows) - max(row - 1, 0)
+    return spec.cells - rows * (min(col + 2, spec.cols) - max(col - 1, 0))
 
 
 def checked_range(index: int, count: int, name: str) -> range:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fastmines._types import Cell, Cells, Chances, View
+from fastmines._base.types import Cell, Cells, Chances, View
 from fastmines.views import EXPLODED, FLAG, HIDDEN
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from fastmines._arrays import as_layouts
-from fastmines._kernel.adjacency import count_neighbours
-from fastmines._types import Cells, LayoutLike
+from fastmines._base.types import Cells, LayoutLike
+from fastmines._kernel.metrics.adjacency import count_neighbours
 
 
 def count_adjacent(layout: LayoutLike, *, out: Cells | None = None) -> Cells:

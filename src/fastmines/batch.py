@@ -1,30 +1,39 @@
 """Many games in step, for strategies of the caller's own."""
 
-import threading
-from copy import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastmines._arrays import read_only, rectangular
-from fastmines._checks import whole_number
+from fastmines._base.checks import whole_number
+from fastmines._base.types import CellLike, Chances, Counts, Layout, View
+from fastmines._dealt import Dealt, State
 from fastmines._deck import Deck, checked_range, make_deck
-from fastmines._kernel.analyst import Analyst
-from fastmines._kernel.games import Games
-from fastmines._types import CellLike, Chances, Counts, Layout, View
-from fastmines.spec import Spec, SpecLike, check_solver_size
-
-_PICKLE_FORMAT = 1
+from fastmines._kernel.play.batch import Games
+from fastmines._kernel.strategy.analyst import Analyst
+from fastmines.spec import SpecLike, check_solver_size
 
 
-class Batch:
+class Batch(Dealt):
     """`size` games with the rules of `Game`, on the layouts from number `index` on.
 
     With a `start`, each layout is dealt and that cell opened at once. Without one, each game's
     first move becomes its start. The arrays are live and read-only, with a game along the first
     axis: copy them to keep them.
     """
+
+    __slots__ = (
+        "_dealer",
+        "_games",
+        "_indices",
+        "_layouts",
+        "_next_index",
+        "_slots",
+        "_status",
+        "_views",
+    )
+    _SAVED_OPTIONS = ("seed", "first_click", "start", "no_guess")
 
     def __init__(
         self,
@@ -42,37 +51,43 @@ class Batch:
         self.reset()
 
     def _set_up(self, deck: Deck, size: int, index: int, has_start: bool) -> None:
-        self.spec, self.size, self.seed = deck.spec, whole_number(size, "size", 1), deck.seed
-        self.first_click, self.no_guess = deck.first_click, deck.no_guess
-        self.start = deck.start if has_start else None
-        self.index = self._next_index = checked_range(index, size, "size").start
-        self._shape = (self.size, *deck.spec.shape)
-        layouts, views = np.empty(self._shape, np.bool_), np.empty(self._shape, np.int8)
-        status, indices = np.empty(self.size, np.int8), np.empty(self.size, np.int64)
-        self._dealer, self._lock = deck.dealer(), threading.Lock()
-        self._games = Games(self._dealer, self.size, layouts, views, status, indices)
+        size = whole_number(size, "size", 1)
+        self._take_deck(deck, checked_range(index, size, "size").start, has_start)
+        self._next_index, shape = self.index, (size, *deck.spec.shape)
+        layouts, views = np.empty(shape, np.bool_), np.empty(shape, np.int8)
+        status, indices = np.empty(size, np.int8), np.empty(size, np.int64)
+        self._dealer = deck.dealer()
+        self._games = Games(self._dealer, size, layouts, views, status, indices)
         self._layouts, self._views = read_only(layouts), read_only(views)
         self._status, self._indices = read_only(status), read_only(indices)
-        self._slots = np.arange(self.size, dtype=np.int64)
+        self._slots = np.arange(size, dtype=np.int64)
+
+    @property
+    def seed(self) -> int:
+        return self._deck.seed
+
+    @property
+    def size(self) -> int:
+        return len(self._slots)
 
     @property
     def views(self) -> View:
-        return self._views
+        return self._views.view()
 
     @property
     def layouts(self) -> Layout:
         """All False in a game that has not been dealt."""
-        return self._layouts
+        return self._layouts.view()
 
     @property
     def status(self) -> NDArray[np.int8]:
         """The values of `Status`."""
-        return self._status
+        return self._status.view()
 
     @property
     def indices(self) -> Counts:
         """Each game's layout number."""
-        return self._indices
+        return self._indices.view()
 
     def step(self, moves: ArrayLike) -> Counts:
         """Move in every game, and return how many safe cells each opened.
@@ -139,38 +154,23 @@ class Batch:
     def probabilities(self) -> Chances:
         """For each game, `analyze(view, mines).probabilities`."""
         check_solver_size(*self.spec.shape)
-        chances = np.empty(self._shape)
+        chances = np.empty(self._views.shape)
         with self._lock:
             Analyst(*self.spec.shape).weigh_stack(self._views, self.size, self.spec.mines, chances)
         return chances
 
-    def copy(self) -> "Batch":
-        """An independent batch in the same state."""
-        return copy(self)
+    def _save(self) -> State:
+        return {
+            "numbers": (self.index, self._next_index, self._indices.tolist()),
+            "arrays": [one.tobytes() for one in (self._layouts, self._views, self._status)],
+        }
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Plain values only, so that a pickle does not depend on NumPy's version."""
-        with self._lock:
-            return {
-                "format": _PICKLE_FORMAT,
-                "spec": (*self.spec.shape, self.spec.mines),
-                "dealing": (self.seed, self.first_click, self.start, self.no_guess),
-                "numbers": (self.index, self._next_index, self._indices.tolist()),
-                "arrays": [one.tobytes() for one in (self._layouts, self._views, self._status)],
-                "extras": {name: value for name, value in vars(self).items() if name not in _OWN},
-            }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["format"] != _PICKLE_FORMAT:
-            raise ValueError("this batch was saved by a newer fastmines: upgrade to open it")
-        seed, first_click, start, no_guess = state["dealing"]
+    def _restore(self, deck: Deck, options: State, state: State) -> None:
         index, next_index, indices = state["numbers"]
         layouts, views, status = state["arrays"]
-        deck = make_deck(Spec(*state["spec"]), seed, first_click, start, no_guess)
-        self._set_up(deck, len(indices), index, start is not None)
+        self._set_up(deck, len(indices), index, options["start"] is not None)
         self._games.load(layouts, views, status, np.array(indices, np.int64))
         self._next_index = next_index
-        vars(self).update(state["extras"])
 
     def __len__(self) -> int:
         return self.size
@@ -180,9 +180,3 @@ class Batch:
         return (
             f"<Batch of {self.spec}, seed={self.seed}: {playing} playing, {won} won, {lost} lost>"
         )
-
-
-# Any other attribute belongs to the caller or a subclass, and is carried along by copies.
-_OWN = {"spec", "size", "seed", "index", "first_click", "start", "no_guess", "_next_index"}
-_OWN |= {"_dealer", "_lock", "_games", "_shape", "_slots"}
-_OWN |= {"_layouts", "_views", "_status", "_indices"}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fastmines._kernel.sequences import pack_board, unpack_board
-from fastmines._types import Board, BoardLike, ByteBuffer, Cells
+from fastmines._base.types import Board, BoardLike, ByteBuffer, Cells
+from fastmines._kernel.reveal.sequences import pack_board, unpack_board
 
 
 def to_cells(board: BoardLike) -> Cells:

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastmines import _pictures
-from fastmines._checks import one_of, whole_number
-from fastmines._extras import needs_extra
-from fastmines._types import CellLike, View
+from fastmines._base.checks import one_of, whole_number
+from fastmines._base.extras import needs_extra
+from fastmines._base.types import CellLike, View
+from fastmines._presets import changed_preset
 from fastmines.batch import Batch
-from fastmines.spec import Spec, as_spec
+from fastmines.spec import Spec
 from fastmines.views import EXPLODED, HIDDEN, Status
 
 with needs_extra("gym"):
@@ -53,11 +54,9 @@ class _Episodes:
         idle_reward: float = 0.0,
         max_steps: int | None = None,
     ) -> None:
-        custom = {"rows": rows, "cols": cols, "mines": mines}
-        given = {name: value for name, value in custom.items() if value is not None}
-        if preset is None and 0 < len(given) < 3:
-            raise ValueError("give a preset, or all of rows, cols and mines")
-        self.spec = Spec(**vars(as_spec("beginner" if preset is None else preset)) | given)
+        if all(option is None for option in (preset, rows, cols, mines)):
+            preset = "beginner"
+        self.spec = changed_preset(preset, rows, cols, mines)
         self.dealing: Info = {"first_click": first_click, "start": start, "no_guess": no_guess}
         self.rewards = _Rewards(
             *map(float, [win_reward, loss_reward, progress_reward, idle_reward])

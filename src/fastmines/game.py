@@ -1,17 +1,17 @@
 """One game, a move at a time."""
 
-import threading
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fastmines import _pictures
 from fastmines._arrays import as_layout, read_only
+from fastmines._base.types import Board, Cell, CellLike, Layout, LayoutLike, View
+from fastmines._dealt import Dealt, State
 from fastmines._deck import Deck, checked_range, make_deck
-from fastmines._kernel.arguments import checked_cell
-from fastmines._kernel.rules import Moves
-from fastmines._types import Board, Cell, CellLike, Layout, LayoutLike, View
+from fastmines._kernel.base.arguments import checked_cell
+from fastmines._kernel.play.moves import Moves
 from fastmines.boards import to_board
 from fastmines.spec import Spec, SpecLike
 from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
@@ -19,23 +19,16 @@ from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
 if TYPE_CHECKING:
     from rich.text import Text
 
-_PICKLE_FORMAT = 1
 
-
-class Game:
+class Game(Dealt):
     """A game on layout number `index` of a seed, as `deal` gives it.
 
     With a `start`, the layout is dealt and that cell opened at once. Without one, the first reveal
     becomes the start. Several threads may share a game: each move is made whole.
     """
 
-    spec: Spec
-    seed: int | None
-    """None for a game made from a layout, which also has no start."""
-    index: int
-    first_click: str
-    start: Cell | None
-    no_guess: bool
+    __slots__ = ("_is_given", "_layout", "_moves", "_shown", "_view")
+    _SAVED_OPTIONS = ("seed", "index", "first_click", "start", "no_guess")
 
     def __init__(
         self,
@@ -58,16 +51,14 @@ class Game:
         mines = as_layout(layout).view(np.uint8) != 0
         rows, cols = mines.shape
         game = cls(Spec(rows, cols, int(mines.sum())), seed=0, first_click="any")
-        game.seed = None
+        game._is_given = True
         game._adopt(mines)
         return game
 
     def _set_up(self, deck: Deck, index: int) -> None:
-        self.spec, self.seed, self.index, self.start = deck.spec, deck.seed, index, None
-        self.first_click, self.no_guess = deck.first_click, deck.no_guess
-        self._deck, self._lock = deck, threading.RLock()
+        self._take_deck(deck, index, False)
         self._view = np.full(deck.spec.shape, HIDDEN, np.int8)
-        self._shown = read_only(self._view)
+        self._shown, self._is_given = read_only(self._view), False
         self._layout: Layout | None = None
         self._moves: Moves | None = None
 
@@ -76,14 +67,19 @@ class Game:
         return self._moves
 
     @property
+    def seed(self) -> int | None:
+        """None for a game made from a layout, which also has no start."""
+        return None if self._is_given else self._deck.seed
+
+    @property
     def view(self) -> View:
         """What the player sees, as a live read-only array."""
-        return self._shown
+        return self._shown.view()
 
     @property
     def layout(self) -> Layout | None:
         """Where the mines are, as a read-only array; None until dealt."""
-        return self._layout
+        return None if self._layout is None else self._layout.view()
 
     @property
     def status(self) -> Status:
@@ -103,9 +99,9 @@ class Game:
             return (self._moves or self._deal_around((row, col))).move(row, col, False)
 
     def _deal_around(self, start: Cell) -> Moves:
-        layout = np.empty(self._view.shape, np.bool_)
-        replace(self._deck, start=start).dealer().deal_stack(layout, self.index, 1)
-        moves, self.start = self._adopt(layout), start
+        deck, layout = replace(self._deck, start=start), np.empty(self._view.shape, np.bool_)
+        deck.dealer().deal_stack(layout, self.index, 1)
+        moves, self._deck, self._has_start = self._adopt(layout), deck, True
         return moves
 
     def chord(self, cell: CellLike) -> list[Cell]:
@@ -130,35 +126,16 @@ class Game:
             letters[self._layout & (self._view != EXPLODED)] = ord("M")
         return to_board(letters)
 
-    def copy(self) -> "Game":
-        """An independent game in the same state."""
-        twin = object.__new__(type(self))
-        twin.__setstate__(self.__getstate__())
-        return twin
+    def _save(self) -> State:
+        layout = None if self._layout is None else self._layout.tobytes()
+        return {"view": self._view.tobytes(), "layout": layout}
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Plain values only, so that a pickle does not depend on NumPy's version."""
-        with self._lock:
-            return {
-                "format": _PICKLE_FORMAT,
-                "spec": (*self.spec.shape, self.spec.mines),
-                "dealing": (self.seed, self.index, self.first_click, self.start, self.no_guess),
-                "view": self._view.tobytes(),
-                "layout": None if self._layout is None else self._layout.tobytes(),
-                "extras": {name: value for name, value in vars(self).items() if name not in _OWN},
-            }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["format"] != _PICKLE_FORMAT:
-            raise ValueError("this game was saved by a newer fastmines: upgrade to open it")
-        spec = Spec(*state["spec"])
-        seed, index, first_click, start, no_guess = state["dealing"]
-        self._set_up(make_deck(spec, seed, first_click, start, no_guess), index)
-        self.seed, self.start = seed, start
-        self._view[:] = np.frombuffer(state["view"], np.int8).reshape(spec.shape)
+    def _restore(self, deck: Deck, options: State, state: State) -> None:
+        self._set_up(deck, options["index"])
+        self._is_given, self._has_start = options["seed"] is None, options["start"] is not None
+        self._view[:] = np.frombuffer(state["view"], np.int8).reshape(deck.spec.shape)
         if state["layout"] is not None:
-            self._adopt(np.frombuffer(state["layout"], np.bool_).reshape(spec.shape))
-        vars(self).update(state["extras"])
+            self._adopt(np.frombuffer(state["layout"], np.bool_).reshape(deck.spec.shape))
 
     def _caption(self) -> str:
         return f"{self.spec}, {self.status.name.lower()}, {self.mines_left} left to flag"
@@ -175,7 +152,3 @@ class Game:
     def _repr_html_(self) -> str:
         corner = self._view[: _pictures.MOST_SHOWN, : _pictures.MOST_SHOWN]
         return _pictures.as_html(_pictures.of_view(corner), self._caption(), self.spec.shape)
-
-
-# Any other attribute belongs to the caller or a subclass, and is carried along by copies.
-_OWN = {*Game.__annotations__, "_deck", "_lock", "_view", "_shown", "_layout", "_moves"}

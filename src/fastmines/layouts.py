@@ -1,12 +1,26 @@
 """Random layouts."""
 
+from typing import TypedDict, Unpack, overload
+
 import numpy as np
 
+from fastmines._base.types import CellLike, Layout, OneLayout, Stack
 from fastmines._deck import checked_range, make_deck
-from fastmines._types import CellLike, Layout
 from fastmines.spec import SpecLike
 
 
+class _Options(TypedDict, total=False):
+    seed: int | None
+    index: int
+    first_click: str
+    start: CellLike | None
+    no_guess: bool
+
+
+@overload
+def deal(spec: SpecLike, count: None = None, **options: Unpack[_Options]) -> OneLayout: ...
+@overload
+def deal(spec: SpecLike, count: int, **options: Unpack[_Options]) -> Stack: ...
 def deal(
     spec: SpecLike,
     count: int | None = None,

@@ -1,30 +1,38 @@
 """How much clicking a layout takes."""
 
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar, overload
 
 import numpy as np
 
 from fastmines._arrays import as_layouts
-from fastmines._kernel.chording import zini_stack
-from fastmines._kernel.clicks import measure_stack
-from fastmines._types import Layout, LayoutLike
+from fastmines._base.types import Counts, Layout, LayoutLike, OneLayoutLike, StackLike
+from fastmines._kernel.metrics.bbbv import measure_stack
+from fastmines._kernel.metrics.zini import zini_stack
+
+_Figure = TypeVar("_Figure", int, Counts)
 
 
-class Metrics(NamedTuple):
+class Metrics(NamedTuple, Generic[_Figure]):
     """Each field is an int for a layout, and an array of them for a stack."""
 
-    bbbv: Any
+    bbbv: _Figure
     """3BV: the fewest left clicks that clear the board."""
-    openings: Any
+    openings: _Figure
     """Connected groups of cells with no neighbouring mine."""
-    islands: Any
+    islands: _Figure
     """Connected groups of numbers that touch no opening."""
 
 
 LABELS = {"bbbv": "3BV", "openings": "Openings", "islands": "Islands"}
 
 
-def measure(layout: LayoutLike) -> Metrics:
+@overload
+def measure(layout: OneLayoutLike) -> Metrics[int]: ...  # type: ignore[overload-overlap]
+@overload
+def measure(layout: StackLike) -> Metrics[Counts]: ...
+@overload
+def measure(layout: LayoutLike) -> Metrics[int] | Metrics[Counts]: ...
+def measure(layout: LayoutLike) -> Metrics[int] | Metrics[Counts]:
     """The 3BV, openings and islands of a layout, or of each in a stack."""
     layouts = as_layouts(layout)
     shape = _stack_shape(layouts)
@@ -33,7 +41,13 @@ def measure(layout: LayoutLike) -> Metrics:
     return Metrics(*(table.T.copy() if layouts.ndim == 3 else table[0].tolist()))
 
 
-def zini(layout: LayoutLike) -> Any:
+@overload
+def zini(layout: OneLayoutLike) -> int: ...  # type: ignore[overload-overlap]
+@overload
+def zini(layout: StackLike) -> Counts: ...
+@overload
+def zini(layout: LayoutLike) -> int | Counts: ...
+def zini(layout: LayoutLike) -> int | Counts:
     """Greedy ZiNi, the actions needed with flags and chords: an int, or an array for a stack."""
     layouts = as_layouts(layout)
     shape = _stack_shape(layouts)

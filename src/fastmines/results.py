@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._runs import Run
+from fastmines._runs.run import Run
 
 RECORD = np.dtype(
     [("index", "i8"), ("won", "?"), ("guesses", "i4"), ("opened", "i4"), ("bbbv", "i4")]

@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fastmines._checks import one_of, yes_or_no
-from fastmines._chunks import checked_workers, run_chunks
+from fastmines._base.checks import one_of, yes_or_no
+from fastmines._base.types import CellLike, Counts
 from fastmines._deck import Deck, checked_range, make_deck
-from fastmines._kernel.playout import STRATEGIES, play_range
-from fastmines._kernel.stopping import StopFlag
-from fastmines._policies import Policy, group_size, name_of, play_policy
-from fastmines._runs import check_progress
-from fastmines._types import CellLike, Counts
+from fastmines._kernel.base.stopping import StopFlag
+from fastmines._kernel.play.playout import play_range
+from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES, STRATEGIES
+from fastmines._runs.chunks import checked_workers, run_chunks
+from fastmines._runs.policies import Policy, group_size, name_of, play_policy
+from fastmines._runs.run import check_progress
 from fastmines.results import RECORD, Result
 from fastmines.spec import SpecLike, check_solver_size
 
@@ -70,7 +71,7 @@ class Simulation:
 
     @classmethod
     def checked(cls, deck: Deck, strategy: str | Policy, records: bool) -> "Simulation":
-        if not callable(strategy) and one_of(strategy, "strategy", STRATEGIES) != "simple":
+        if not callable(strategy) and one_of(strategy, "strategy", STRATEGIES) in SOLVER_STRATEGIES:
             check_solver_size(*deck.spec.shape)
         return cls(deck, strategy, records)
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from fastmines._kernel.lists import update_board
+from fastmines._kernel.reveal.lists import update_board
 
 TYPE_CHECKING = False  # importing `typing` would take longer than the rest of the package
 if TYPE_CHECKING:
-    from fastmines._types import AnyBoard, CellLike
+    from fastmines._base.types import AnyBoard, CellLike
 
 
 class Solution:

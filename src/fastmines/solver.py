@@ -3,33 +3,35 @@
 import threading
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastmines import _pictures
 from fastmines._arrays import as_view
-from fastmines._checks import one_of, whole_number, yes_or_no
-from fastmines._kernel.analyst import Analyst
-from fastmines._kernel.lookahead import IDEAS
-from fastmines._types import Cell, Chances, View
+from fastmines._base.checks import one_of, whole_number, yes_or_no
+from fastmines._base.types import Cell, Chances, View
+from fastmines._kernel.strategy.analyst import Analyst
+from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.errors import ImpossiblePosition
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-STRATEGIES = ("greedy", "lookahead")
+STRATEGIES = SOLVER_STRATEGIES
 
-_SAFEST = "It has the lowest risk, {risk}."
 _REASONS = {
-    IDEAS["two moves"]: "At {risk} risk it has the best outlook over two moves, "
+    "safest": "It has the lowest risk, {risk}.",
+    "two moves": "At {risk} risk it has the best outlook over two moves, "
     "and a {figure:.1%} chance to yield a safe cell.",
-    IDEAS["forced guess"]: "Its {risk} risk is a guess that no number can ever settle, "
+    "forced guess": "Its {risk} risk is a guess that no number can ever settle, "
     "so nothing is gained by waiting.",
-    IDEAS["endgame"]: "At {risk} risk it gives the best chance to win, {figure:.1%}, "
+    "endgame": "At {risk} risk it gives the best chance to win, {figure:.1%}, "
     "by a full search of the endgame.",
 }
+# As the first release pickled them.
+_NUMBERED_REASONS = {0: "safest", 1: "two moves", 4: "forced guess", 16: "endgame"}
 
 
 @dataclass(eq=False, repr=False)
@@ -44,7 +46,11 @@ class Analysis:
     """The strategy's move, or None if every closed cell is a mine."""
     exact: bool
     """False if the work budget ran out. The chances are then estimates, but proofs still hold."""
-    _grounds: tuple[int, float]  # the idea that chose a guess, and the figure that it found
+    _grounds: tuple[str, float]  # the reason for a guess, and the figure that goes with it
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        reason, figure = state["_grounds"]
+        vars(self).update(state, _grounds=(_NUMBERED_REASONS.get(reason, reason), figure))
 
     @cached_property
     def safe(self) -> list[Cell]:
@@ -63,9 +69,9 @@ class Analysis:
             return "Every closed cell is a mine."
         if not (chance := self.probabilities[self.best]):
             return "It is proved safe."
-        idea, figure = self._grounds
+        reason, figure = self._grounds
         risk = f"{'' if self.exact else 'about '}{chance:.1%}" if chance >= 0.001 else "under 0.1%"
-        return _REASONS.get(idea, _SAFEST).format(risk=risk, figure=figure)
+        return _REASONS[reason].format(risk=risk, figure=figure)
 
     def _caption(self) -> str:
         return f"{'No move' if self.best is None else f'Open {self.best}'}. {self.reason}"
@@ -113,13 +119,13 @@ def analyze(
     if no layout fits.
     """
     shown = as_view(view)
-    looks_ahead = one_of(strategy, "strategy", STRATEGIES) == "lookahead"
+    strategy = one_of(strategy, "strategy", STRATEGIES)
     mines, trust_flags = whole_number(mines, "mines"), yes_or_no(trust_flags, "trust_flags")
     if mines > shown.size:
         raise ImpossiblePosition(f"a total of {mines} mines does not fit in {shown.size} cells")
     chances = np.empty(shown.shape)
     analyst = _scratch.idle.pop(shown.shape, None) or Analyst(*shown.shape)
-    best, exact, grounds = analyst.analyze(shown, mines, trust_flags, looks_ahead, chances)
+    best, exact, grounds = analyst.analyze(shown, mines, trust_flags, strategy, chances)
     if exact and shown.size <= _scratch.MOST_CELLS:
         _scratch.idle = {shown.shape: analyst}
     return Analysis(shown, chances, best, exact, grounds)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from numbers import Real
 from typing import TypeAlias
 
-from fastmines._checks import one_of, whole_number
-from fastmines._limits import MOST_CELLS, MOST_SOLVER_CELLS
+from fastmines._base.checks import one_of, whole_number
+from fastmines._base.limits import MOST_CELLS, MOST_SOLVER_CELLS
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from fastmines._chunks import run_chunks
+from fastmines._base.types import CellLike, Counts
 from fastmines._deck import Deck, checked_range, make_deck
-from fastmines._kernel.stopping import StopFlag
-from fastmines._runs import Run, check_progress
-from fastmines._types import CellLike, Counts
+from fastmines._kernel.base.stopping import StopFlag
+from fastmines._runs.chunks import run_chunks
+from fastmines._runs.run import Run, check_progress
 from fastmines.metrics import Metrics
 from fastmines.spec import SpecLike
 

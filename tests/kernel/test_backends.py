@@ -1,9 +1,18 @@
+import re
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
 import pytest
 
 import fastmines
-from tests.support import python
+from tests.support import ROOT, python
 
 OTHERS = [name for name in fastmines.available_backends() if name != fastmines.BACKEND]
+needs_avx2 = pytest.mark.skipif(
+    fastmines.available_backends() != ["portable", "sse2", "avx2"], reason="needs all x86 builds"
+)
 
 
 @pytest.mark.parametrize("backend", OTHERS)
@@ -15,9 +24,43 @@ def test_every_other_back_end_gives_the_same_answers(backend):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_forcing_a_back_end_loads_its_build():
-    script = "import fastmines._kernel.buffers as module; print(module.__file__)"
-    assert "portable" in python("-c", script, env={"FASTMINES_BACKEND": "portable"}).stdout
+@pytest.mark.every_backend
+@pytest.mark.skipif(sys.platform == "win32", reason="MSVC's builds have no stamp")
+def test_every_module_was_compiled_for_the_running_back_end():
+    kernel = ROOT / "src" / "fastmines" / "_kernel"
+    sources = [path for path in kernel.glob("*/*.pyx") if path.parent.name != "base"]
+    assert len(sources) > 20
+    for path in sources:
+        module = import_module(f"fastmines._kernel.{path.parent.name}.{path.stem}")
+        stamps = re.findall(rb"fastmines back end: (\w+)", Path(module.__file__).read_bytes())
+        assert set(stamps) == {fastmines.BACKEND.encode()}, module.__file__
+
+
+def run_without(pattern, folder, script, backend=""):
+    """Run a script on a copy of the package from which some compiled files are gone."""
+    kernel = shutil.copytree(Path(fastmines.__file__).parent, folder / "fastmines") / "_kernel"
+    for path in list(kernel.glob(pattern)):
+        path.unlink()
+    env = {"PYTHONPATH": str(folder), "FASTMINES_BACKEND": backend}
+    return python("-c", f"from fastmines import *; {script}", env=env)
+
+
+@needs_avx2
+def test_a_missing_build_is_neither_offered_nor_reported(tmp_path):
+    done = run_without("avx2/*/*", tmp_path, "print(BACKEND, *available_backends())")
+    assert done.stdout == "sse2 portable sse2\n"
+
+
+@needs_avx2
+def test_a_missing_module_is_not_taken_from_another_build(tmp_path):
+    done = run_without("avx2/solver/frontier.*", tmp_path, "")
+    assert "No module named 'fastmines._kernel.solver.frontier'" in done.stderr
+
+
+@needs_avx2
+def test_a_baseline_that_is_compiled_for_avx2_is_listed_once(monkeypatch):
+    monkeypatch.setattr("fastmines._kernel.base.cpu.BASELINE", "avx2")
+    assert fastmines.available_backends() == ["portable", "avx2"]
 
 
 def test_an_unknown_back_end_lists_the_known_ones():

@@ -1,6 +1,5 @@
 """The kernel survives a failed allocation, and gives back all that it takes."""
 
-import contextlib
 import ctypes
 import gc
 import os
@@ -25,8 +24,8 @@ def capped(spare_bytes, work):
     try:
         work()
         outcome = "done"
-    except MemoryError:
-        outcome = "refused"
+    except MemoryError as error:
+        outcome = "refused" if str(error).startswith("not enough memory for ") else repr(error)
     resource.setrlimit(resource.RLIMIT_AS, before)
     return outcome
 """
@@ -59,12 +58,27 @@ def run_capped(script):
             "b.reveal((0, 0))",
             "b.view.max() == -1 and not b.status",
         ),
+        ("np.full((1000, 1000), 'E')", "update_board(b, (0, 0))", "(b == 'E').all()"),
+        ("[['E'] * 3000] * 3000", "to_cells(b)", "len(b) == 3000"),
+        ("np.full((3000, 3000), 69, np.uint8)", "to_board(b)", "(b == 69).all()"),
+        ("np.zeros((3000, 3000), bool)", "zini(b)", "not b.any()"),
     ],
-    ids=["buffer", "lists", "game", "changed cells"],
+    ids=["buffer", "lists", "game", "changed cells", "sequences", "to_cells", "to_board", "zini"],
 )
 def test_running_out_of_memory_changes_nothing(board, click, unchanged):
     script = f"b = {board}\nprint(capped(2e6, lambda: {click}), {unchanged})"
     assert run_capped(script) == ["refused", "True"]
+
+
+def test_a_batch_leaves_out_just_the_moves_that_memory_is_too_short_for():
+    script = """
+b = Batch(Spec(4000, 4000, 1), 2, seed=1, first_click="any")
+layout = deal(b.spec, seed=1, index=1, first_click="any")
+mine = int(layout.argmax())
+print(capped(2e6, lambda: b.step([0, mine + 1])), *(b.views >= 0).sum(axis=(1, 2)), *b.status)
+print(*b.step([0, mine]), *b.status)
+"""
+    assert run_capped(script) == ["refused", "0", "1", "0", "0", "15999999", "0", "1", "2"]
 
 
 def test_the_solver_survives_running_out_of_memory():
@@ -112,32 +126,48 @@ def test_a_million_calls_leak_no_memory_and_no_references():
     board, click = board_of("EEE", "EEM"), [0, 0]
     cells, wide = fastmines.to_cells(board), np.full((1, 300), ord("E"), np.uint8)
     game = fastmines.Game("beginner", seed=1, start=(0, 0))
+    layout = game.layout
 
     def flood_lists():
         board[0][:2] = board[1][:2] = "EE"
         fastmines.update_board(board, click)
 
+    def refused(function, *arguments):
+        try:
+            function(*arguments)
+        except ValueError:
+            return
+        pytest.fail(f"{function} took bad input")
+
+    def play_batch():
+        batch = fastmines.Batch("beginner", 4, seed=1)
+        batch.step([0, 1, 2, 3])
+        batch.copy().reset()
+        batch.probabilities()
+
     calls = [
         (600_000, flood_lists),
         (300_000, lambda: (cells.fill(ord("E")), fastmines.reveal(cells, click))),
         (30_000, lambda: (wide.fill(ord("E")), fastmines.reveal(wide, click))),
-        (30_000, lambda: fastmines.update_board([["E", "e"]], click)),
-        (30_000, lambda: fastmines.reveal(cells[:, ::2], click)),
+        (30_000, lambda: refused(fastmines.update_board, [["E", "e"]], click)),
+        (30_000, lambda: refused(fastmines.reveal, cells[:, ::2], click)),
         (3000, lambda: fastmines.update_board(np.array([["E", "E"]]), click)),
         (3000, lambda: fastmines.analyze(game.view, 10)),
-        (3000, lambda: fastmines.analyze(game.view, 0)),
+        (3000, lambda: fastmines.analyze([[-1] * 3] * 2, 2, strategy="lookahead")),
+        (3000, lambda: refused(fastmines.analyze, game.view, 0)),
         (3000, lambda: game.copy().reveal((8, 8))),
         (3000, lambda: fastmines.deal("beginner", no_guess=True)),
-        (3000, lambda: (fastmines.zini(game.layout), fastmines.measure(game.layout))),
+        (3000, lambda: (fastmines.zini(layout), fastmines.measure(layout))),
+        (1000, play_batch),
         (300, lambda: fastmines.simulate("beginner", 3, workers=1)),
+        (300, lambda: fastmines.simulate("beginner", 3, strategy="lookahead", workers=1)),
     ]
 
     def run(divisor):
         for times, call in calls:
             for _ in range(times // divisor):
-                with contextlib.suppress(ValueError):
-                    call()
-        held = [board, *board, click, cells, wide, game.layout, "B", "E", "1"]
+                call()
+        held = [board, *board, click, cells, wide, layout, "B", "E", "1"]
         return allocated(), np.array([sys.getrefcount(item) for item in held])
 
     (memory, references), (memory_after, references_after) = run(100), run(1)

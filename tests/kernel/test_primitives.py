@@ -6,7 +6,7 @@ from tests.support import ROOT, need_program
 
 
 def checksums(folder, compiler, flags, emulator=()):
-    program, include = folder / "primitives", ROOT / "src/fastmines/_kernel"
+    program, include = folder / "primitives", ROOT / "src/fastmines/_kernel/include"
     options = ["-O2", "-std=c11", "-Wall", "-Werror", f"-I{include}", *flags]
     subprocess.run(
         [compiler, *options, ROOT / "tests/kernel/primitives.c", "-o", program], check=True

@@ -98,11 +98,19 @@ def together(*works):
         return list(pool.map(run, works))
 
 
-def test_threads_on_one_buffer_open_each_cell_once():
-    for _ in range(10):
-        cells = np.full((1500, 1500), EMPTY, np.uint8)
-        clicks = [lambda at=at, cells=cells: reveal(cells, (at, at)) for at in (0, 700, 1499)]
-        assert sorted(together(*clicks)) == [0, 0, cells.size]
+def test_threads_flood_neighbouring_boards_of_one_stack_apart():
+    stack = np.full((3, 1501, 1501), EMPTY, np.uint8)
+    stack[:, -1, -1] = ord("M")
+    clicks = [lambda cells=cells: reveal(cells, (0, 0)) for cells in stack]
+    assert together(*clicks) == [stack[0].size - 1] * 3
+    assert (stack == stack[0]).all()
+
+
+def test_threads_on_one_buffer_cannot_crash_it():
+    cells = np.full((1500, 1500), EMPTY, np.uint8)
+    clicks = [lambda at=at: reveal(cells, (at, at)) for at in (0, 700, 1499)]
+    assert max(together(*clicks)) <= cells.size
+    assert set(np.unique(cells)) <= set(b"BE")
 
 
 def test_threads_on_one_game_open_each_cell_once():

@@ -1,27 +1,29 @@
-"""The compiled kernel, and the choice of its back end.
+"""The compiled kernel, and the choice of its back end. docs/development.md has a map.
 
-This folder holds the baseline build. Each other back end is the same modules in a subfolder, built
-with other compiler flags. Putting that subfolder first on `__path__` makes every import, and every
-cimport between the modules, find its build.
+The folders here hold the baseline build. Each other back end repeats them, all but `base`, in a
+folder of its own name. A folder's `__path__` names only the chosen build, so every import and
+cimport finds that build or fails: two builds never mix.
 """
 
 import os
+from importlib.machinery import PathFinder
 
-from fastmines._kernel import cpu
+from fastmines._kernel.base import cpu
+
+
+def _folder(backend: str, name: str) -> str:
+    return os.path.join(__path__[0], "" if backend == cpu.BASELINE else backend, name)
 
 
 def available_backends() -> list[str]:
-    """The back ends that this machine can run, slowest first."""
-    names = ["portable"]
-    if cpu.BASELINE != "portable":
-        names.append(cpu.BASELINE)
-    if cpu.has_avx2() and os.path.isdir(os.path.join(os.path.dirname(__file__), "avx2")):
-        names.append("avx2")
-    return names
+    """The back ends that are built and that this machine can run, slowest first."""
+    runnable = dict.fromkeys(["portable", cpu.BASELINE, *["avx2"] * cpu.has_avx2()])
+    return [name for name in runnable if PathFinder.find_spec("flood", [_folder(name, "reveal")])]
 
 
 def _chosen_backend() -> str:
-    names = available_backends()
+    if not (names := available_backends()):
+        raise ImportError("the kernel is not built for this machine: install fastmines again")
     name = os.environ.get("FASTMINES_BACKEND") or names[-1]
     if name not in names:
         raise ValueError(
@@ -31,5 +33,7 @@ def _chosen_backend() -> str:
 
 
 BACKEND = _chosen_backend()
-if BACKEND != cpu.BASELINE:
-    __path__.insert(0, os.path.join(__path__[0], BACKEND))
+
+
+def path_of(package: str) -> list[str]:
+    return [_folder(BACKEND, package.rpartition(".")[2])]

@@ -11,11 +11,11 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from fastmines._checks import whole_number
-from fastmines._chunks import checked_workers
-from fastmines._clusters import connect
+from fastmines._base.checks import whole_number
 from fastmines._deck import Deck, checked_range
-from fastmines._runs import Run
+from fastmines._runs.chunks import checked_workers
+from fastmines._runs.dask import connect
+from fastmines._runs.run import Run
 from fastmines.cli._dealing import add_dealing_options, decks_from, options_for, rules_of
 from fastmines.cli._output import FAILED, INTERRUPTED, print_json, report_error
 

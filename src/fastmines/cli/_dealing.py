@@ -4,7 +4,8 @@ import argparse
 from dataclasses import replace
 
 from fastmines._deck import CLEARANCES, Deck, make_deck
-from fastmines.spec import PRESETS, Spec, as_spec
+from fastmines._presets import changed_preset
+from fastmines.spec import PRESETS, Spec
 
 
 def add_dealing_options(parser: argparse.ArgumentParser, *, sweeps: bool) -> None:
@@ -48,20 +49,12 @@ def _start(words: list[str] | None) -> tuple[int, int] | None:
 
 
 def _specs(arguments: argparse.Namespace) -> list[Spec]:
-    preset = vars(as_spec(arguments.preset)) if arguments.preset else {}
-    rows, cols = (
-        preset.get(name) if getattr(arguments, name) is None else getattr(arguments, name)
-        for name in ("rows", "cols")
-    )
-    if rows is None or cols is None:
-        raise ValueError(f"name a preset ({', '.join(PRESETS)}), or give --rows and --cols")
-    if arguments.density is not None:
-        return [Spec.from_density(rows, cols, arguments.density)]
-    if not (arguments.mines or preset):
-        raise ValueError("give --mines or --density")
-    counts = arguments.mines or [preset["mines"]]
-    fullest = Spec(rows, cols, counts[-1])  # fails at once, however long the sweep
-    return [replace(fullest, mines=mines) for mines in counts]
+    counts = arguments.mines or [None]
+    size = arguments.preset, arguments.rows, arguments.cols
+    names = "--rows", "--cols", "--mines or --density"
+    # The fullest fails at once, however long the sweep.
+    fullest = changed_preset(*size, counts[-1], arguments.density, names=names)
+    return [replace(fullest, mines=mines) for mines in counts[:-1]] + [fullest]
 
 
 def decks_from(arguments: argparse.Namespace) -> list[Deck]:
@@ -88,5 +81,4 @@ def options_for(deck: Deck, mines: str) -> str:
 
 def rules_of(deck: Deck) -> str:
     click = {"safe": "safe first click", "opening": "opening", "any": "unprotected first click"}
-    rule = "safe" if deck.clearance == 0 else deck.first_click
-    return f"{click[rule]} at {deck.start}" + ", no guess needed" * deck.no_guess
+    return f"{click[deck.rule]} at {deck.start}" + ", no guess needed" * deck.no_guess

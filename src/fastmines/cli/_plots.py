@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from fastmines._extras import needs_extra
-from fastmines._types import Counts
+from fastmines._base.extras import needs_extra
+from fastmines._base.types import Counts
 from fastmines.metrics import LABELS
 from fastmines.results import Result, wilson_interval
 from fastmines.surveys import Survey

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from fastmines import formats
-from fastmines._types import Layout
+from fastmines._base.types import Layout
 from fastmines.cli._output import print_json
 from fastmines.files import encode
 from fastmines.formats._disk import write_file

@@ -2,7 +2,7 @@ import argparse
 import sys
 
 from fastmines import formats
-from fastmines._checks import whole_number
+from fastmines._base.checks import whole_number
 from fastmines.cli._dealing import add_dealing_options, decks_from, rules_of
 from fastmines.cli._writing import Destination
 from fastmines.files import check_writable_cells

@@ -5,9 +5,9 @@ import threading
 import webbrowser
 from contextlib import suppress
 
-from fastmines._checks import whole_number
-from fastmines._extras import needs_extra
-from fastmines._types import Layout
+from fastmines._base.checks import whole_number
+from fastmines._base.extras import needs_extra
+from fastmines._base.types import Layout
 from fastmines.cli._input import FILE_HELP, add_format_option, reading
 from fastmines.files import layout_of
 from fastmines.game import Game

@@ -1,6 +1,6 @@
 import argparse
 
-from fastmines._kernel.lists import update_board
+from fastmines._kernel.reveal.lists import update_board
 from fastmines.cli._input import FILE_HELP, add_input_options, reading
 from fastmines.cli._output import print_grid, print_json
 

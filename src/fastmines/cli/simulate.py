@@ -5,7 +5,7 @@ from typing import TextIO
 
 import numpy as np
 
-from fastmines._kernel.playout import STRATEGIES
+from fastmines._kernel.strategy.choice import STRATEGIES
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._output import print_table
 from fastmines.results import RECORD, Result

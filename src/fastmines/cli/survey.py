@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from fastmines._chunks import run_chunks
+from fastmines._runs.chunks import run_chunks
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._output import print_table
 from fastmines.metrics import LABELS

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from fastmines._checks import one_of
+from fastmines._base.checks import one_of
 from fastmines.errors import FormatError
 from fastmines.formats import avf, counted, delimited, json_text, link, mbf, mine, text_grid
 from fastmines.formats._detection import detect

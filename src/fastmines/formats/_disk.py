@@ -6,7 +6,7 @@ import stat
 from contextlib import suppress
 from typing import BinaryIO
 
-from fastmines._limits import MOST_FILE_BYTES
+from fastmines._base.limits import MOST_FILE_BYTES
 from fastmines.errors import FormatError
 
 _PIECE_BYTES = 2**20

@@ -6,7 +6,7 @@ Nothing in this package uses NumPy, so that small commands start quickly.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from fastmines._limits import MOST_CELLS
+from fastmines._base.limits import MOST_CELLS
 from fastmines.errors import FormatError
 
 Rows = Sequence[str]

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from fastmines._types import Layout
+from fastmines._base.types import Layout
 from fastmines.spec import PRESETS
 from fastmines.web.guards import OwnPageOnly, json_body, refusal
 from fastmines.web.sessions import MOST_SIDE, Session, Sessions

@@ -10,13 +10,15 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from fastmines._checks import one_of, whole_number
-from fastmines._kernel.arguments import checked_cell
-from fastmines._types import Cell, Layout
+from fastmines._base.checks import one_of, whole_number
+from fastmines._base.types import Cell, Layout
+from fastmines._deck import room_beside_opening
+from fastmines._kernel.base.arguments import checked_cell
+from fastmines._presets import changed_preset
 from fastmines.game import Game
 from fastmines.metrics import measure
 from fastmines.solver import analyze
-from fastmines.spec import Spec, as_spec
+from fastmines.spec import Spec
 from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
 
 Json = dict[str, Any]
@@ -39,25 +41,17 @@ def fingerprint(layout: Layout) -> str:
 
 
 def _spec(settings: Json) -> Spec:
-    """A preset, changed by any of the numbers."""
-    preset = as_spec(settings.get("preset", "beginner"))
-    if "preset" not in settings and ("rows" in settings) != ("cols" in settings):
-        raise ValueError("give a preset, or both rows and cols")
-    rows, cols = settings.get("rows", preset.rows), settings.get("cols", preset.cols)
-    check_playable(rows, cols)
-    amounts = settings.keys() & {"mines", "density"}
-    if len(amounts) > 1 or ("rows" in settings and not amounts and "preset" not in settings):
-        raise ValueError("give either a mine count or a mine rate")
-    if "density" in settings:
-        return Spec.from_density(rows, cols, settings["density"])
-    return Spec(rows, cols, settings.get("mines", preset.mines))
+    check_playable(settings.get("rows", 1), settings.get("cols", 1))
+    preset = settings.get("preset", None if settings.keys() & {"rows", "cols"} else "beginner")
+    numbers = map(settings.get, ["rows", "cols", "mines", "density"])
+    return changed_preset(preset, *numbers, names=("rows", "cols", "a mine count or a mine rate"))
 
 
 def _dealt_game(settings: Json) -> Game:
     spec, seed = _spec(settings), settings.get("seed")
     if isinstance(seed, str) and seed.isdecimal():  # JavaScript's numbers are too short for a seed
         seed = int(seed)
-    has_room = spec.mines <= spec.cells - min(spec.rows, 3) * min(spec.cols, 3)
+    has_room = spec.mines <= room_beside_opening(spec)
     first_click = settings.get("first_click", "opening" if has_room else "safe")
     return Game(spec, seed=seed, first_click=first_click, no_guess=settings.get("no_guess", False))
 
@@ -145,7 +139,7 @@ class Session:
         analysis = analyze(game.view, game.spec.mines, strategy="lookahead")
         chances = np.nan_to_num(analysis.probabilities, nan=-1)
         reason = analysis.reason
-        if game.layout is None and (game.first_click != "any" or game.no_guess):
+        if game.layout is None and game._deck.rule != "any":
             chances[:], reason = 0, "The first click is always safe."
         return {
             "moves": self.moves,

@@ -1,0 +1,35 @@
+# The one list of public names, a line each: `__init__.py` reads it too.
+
+from fastmines._kernel import BACKEND as BACKEND
+from fastmines._kernel import available_backends as available_backends
+from fastmines._kernel.reveal.buffers import reveal as reveal
+from fastmines._kernel.reveal.lists import update_board as update_board
+from fastmines._version import __version__ as __version__
+from fastmines.adjacent import count_adjacent as count_adjacent
+from fastmines.batch import Batch as Batch
+from fastmines.boards import to_board as to_board
+from fastmines.boards import to_cells as to_cells
+from fastmines.errors import FormatError as FormatError
+from fastmines.errors import ImpossiblePosition as ImpossiblePosition
+from fastmines.files import read_board as read_board
+from fastmines.files import read_layouts as read_layouts
+from fastmines.files import read_position as read_position
+from fastmines.files import write_layouts as write_layouts
+from fastmines.game import Game as Game
+from fastmines.layouts import deal as deal
+from fastmines.metrics import Metrics as Metrics
+from fastmines.metrics import measure as measure
+from fastmines.metrics import zini as zini
+from fastmines.results import Result as Result
+from fastmines.simulation import simulate as simulate
+from fastmines.solution import Solution as Solution
+from fastmines.solver import Analysis as Analysis
+from fastmines.solver import analyze as analyze
+from fastmines.spec import Spec as Spec
+from fastmines.surveys import Distribution as Distribution
+from fastmines.surveys import Survey as Survey
+from fastmines.surveys import survey as survey
+from fastmines.views import EXPLODED as EXPLODED
+from fastmines.views import FLAG as FLAG
+from fastmines.views import HIDDEN as HIDDEN
+from fastmines.views import Status as Status

@@ -1,0 +1,1 @@
+"""Checks, limits and types, which know nothing of the game."""

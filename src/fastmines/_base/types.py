@@ -1,0 +1,29 @@
+"""Names for the shapes of data that the API passes around."""
+
+from collections.abc import Sequence
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Cell: TypeAlias = tuple[int, int]
+CellLike: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
+
+Board: TypeAlias = list[list[str]]
+BoardLike: TypeAlias = Sequence[Sequence[str]] | NDArray[Any]
+AnyBoard = TypeVar("AnyBoard", bound=BoardLike)
+
+Cells: TypeAlias = NDArray[np.uint8]
+ByteBuffer: TypeAlias = NDArray[Any] | memoryview
+
+Layout: TypeAlias = NDArray[np.bool_]
+# For overloads: the forms whose dimensions a type checker can tell.
+OneLayout: TypeAlias = np.ndarray[tuple[int, int], np.dtype[np.bool_]]
+Stack: TypeAlias = np.ndarray[tuple[int, int, int], np.dtype[np.bool_]]
+OneLayoutLike: TypeAlias = np.ndarray[tuple[int, int], Any] | Sequence[Sequence[int | str]]
+StackLike: TypeAlias = np.ndarray[tuple[int, int, int], Any] | Sequence[OneLayoutLike]
+LayoutLike: TypeAlias = ArrayLike | BoardLike | OneLayoutLike | StackLike
+
+View: TypeAlias = NDArray[np.int8]
+Counts: TypeAlias = NDArray[np.int64]
+Chances: TypeAlias = NDArray[np.float64]

@@ -1,3 +1,0 @@
-from fastmines._types import Cells, Layout
-
-def count_neighbours(stack: Layout, out: Cells, layouts: int, rows: int, cols: int) -> bool: ...

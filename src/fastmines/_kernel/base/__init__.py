@@ -1,0 +1,1 @@
+"""Arguments, memory, stopping and results. One build serves every back end."""

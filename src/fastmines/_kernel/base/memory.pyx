@@ -1,0 +1,80 @@
+"""The owners of the memory that the kernel works in."""
+
+cimport cython
+from cpython.buffer cimport (
+    PyBUF_C_CONTIGUOUS,
+    PyBUF_WRITABLE,
+    PyBuffer_Release,
+    PyObject_GetBuffer,
+)
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.string cimport memset
+
+from .status cimport no_memory
+
+
+@cython.freelist(8)
+cdef class Memory:
+    def __dealloc__(self):
+        PyBuffer_Release(&self.buffer)
+
+
+cdef Memory hold(object source, Py_ssize_t size, int flags):
+    cdef Memory memory = Memory.__new__(Memory)
+    PyObject_GetBuffer(source, &memory.buffer, PyBUF_C_CONTIGUOUS | flags)
+    if memory.buffer.len != size:
+        raise ValueError(f"expected a buffer of {size} bytes, but it has {memory.buffer.len}")
+    memory.data = <uint8_t*>memory.buffer.buf
+    return memory
+
+
+cdef Memory readable(object source, Py_ssize_t size):
+    return hold(source, size, 0)
+
+
+cdef Memory writable(object source, Py_ssize_t size):
+    return hold(source, size, PyBUF_WRITABLE)
+
+
+cdef bint grow(Growable* scratch, size_t size) noexcept nogil:
+    size += size // 2
+    cdef char* data = <char*>realloc(scratch.data, size)
+    if data:
+        memset(data + scratch.size, 0, size - scratch.size)
+        scratch.data, scratch.size = data, size
+    return data != NULL
+
+
+cdef void* allocate(Arena arena, size_t size, bint zeroed) except NULL:
+    cdef size_t whole = 2 * sizeof(void*) + size
+    cdef void** block = <void**>(calloc(whole, 1) if zeroed else malloc(whole))
+    if not block:
+        raise no_memory(f"{arena.purpose}: it asked for {size:,} more bytes")
+    block[0], arena.last = arena.last, block
+    return block + 2
+
+
+cdef class Arena:
+    def __cinit__(self, str purpose):
+        self.purpose = purpose
+
+    cdef void* take(self, size_t count, size_t item_size) except NULL:
+        return allocate(self, count * item_size, True)
+
+    cdef void* take_unset(self, size_t count, size_t item_size) except NULL:
+        return allocate(self, count * item_size, False)
+
+    cdef Growable* growable(self) except NULL:
+        cdef Growable* scratch = <Growable*>self.take(1, sizeof(Growable))
+        scratch.previous, self.last_growable = self.last_growable, scratch
+        return scratch
+
+    def __dealloc__(self):
+        cdef void** block
+        while self.last_growable:
+            free(self.last_growable.data)
+            self.last_growable = self.last_growable.previous
+        while self.last:
+            block, self.last = self.last, <void**>self.last[0]
+            free(block)

@@ -1,0 +1,89 @@
+# Planes: sets of cells on a board of any size, one bit a cell.
+#
+# Cell (row, col) is bit `row * pitch + col`. A row has at least one spare bit, and a plane has
+# spare words at both ends. These stay zero, so a cell's neighbours are read without edge tests.
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from ..base.memory cimport Arena
+from .tile cimport TILE_WORDS
+from .words cimport bit, bits_from, count_bits, lowest_bit, nth_bit
+
+
+cdef struct Grid:
+    int64_t rows, cols
+    int64_t pitch       # the least multiple of 32 above cols
+    int64_t words       # in a plane; at least a tile's
+    bint is_tile        # a plane is exactly one tile
+    uint64_t* board     # the plane of all cells
+
+
+cdef int make_grid(Grid* grid, Arena arena, int64_t rows, int64_t cols) except -1
+cdef uint64_t* make_plane(const Grid* grid, Arena arena) except NULL
+# The cells whose byte, in a row-major array, is `wanted`.
+cdef void plane_of_bytes(const Grid* grid, const uint8_t* cells, uint8_t wanted,
+                         uint64_t* plane) noexcept nogil
+cdef void plane_of_layout(const Grid* grid, const uint8_t* layout, uint64_t* plane) noexcept nogil
+cdef void layout_of_plane(const Grid* grid, const uint64_t* plane, uint8_t* layout) noexcept nogil
+
+
+cdef inline bint has_cell(const uint64_t* plane, int64_t cell) noexcept nogil:
+    return plane[cell >> 6] >> (cell & 63) & 1
+
+
+cdef inline void add_cell(uint64_t* plane, int64_t cell) noexcept nogil:
+    plane[cell >> 6] |= bit(cell & 63)
+
+
+cdef inline void remove_cell(uint64_t* plane, int64_t cell) noexcept nogil:
+    plane[cell >> 6] &= ~bit(cell & 63)
+
+
+cdef inline int64_t flat_index(const Grid* grid, int64_t cell) noexcept nogil:
+    return cell // grid.pitch * grid.cols + cell % grid.pitch
+
+
+cdef inline int64_t count_plane(const Grid* grid, const uint64_t* plane) noexcept nogil:
+    cdef int64_t word, count = 0
+    for word in range(TILE_WORDS):      # apart, so that it is unrolled
+        count += count_bits(plane[word])
+    for word in range(TILE_WORDS, grid.words):
+        count += count_bits(plane[word])
+    return count
+
+
+cdef inline int64_t nth_cell(const uint64_t* plane, int64_t skipped) noexcept nogil:
+    """A cell of the plane, after skipping some in row-major order. There must be enough."""
+    cdef int64_t word = 0
+    while count_bits(plane[word]) <= skipped:
+        skipped -= count_bits(plane[word])
+        word += 1
+    return word * 64 + nth_bit(plane[word], skipped)
+
+
+cdef inline int64_t next_cell(const Grid* grid, const uint64_t* plane, int64_t cell) noexcept nogil:
+    """The plane's first cell after `cell`, which may be -1. Gives -1 if there is none."""
+    cdef int64_t word = (cell + 1) >> 6
+    cdef uint64_t cells = plane[word] & -bit((cell + 1) & 63)
+    while not cells:
+        word += 1
+        if word >= grid.words:
+            return -1
+        cells = plane[word]
+    return word * 64 + lowest_bit(cells)
+
+
+cdef inline unsigned int block_of_nine(const Grid* grid, const uint64_t* plane,
+                                       int64_t cell) noexcept nogil:
+    """The plane in the 3x3 around a cell, as nine bits in row-major order."""
+    return <unsigned int>(bits_from(plane, cell - grid.pitch - 1) & 7
+                          | (bits_from(plane, cell - 1) & 7) << 3
+                          | (bits_from(plane, cell + grid.pitch - 1) & 7) << 6)
+
+
+cdef inline int64_t first_of_nine(const Grid* grid, int64_t cell,
+                                  unsigned int block) noexcept nogil:
+    """The cell that the lowest bit of a non-empty 3x3 block stands for."""
+    cdef int position = lowest_bit(block)
+    cdef int row = position * 11 >> 5   # position // 3, up to 8
+    return cell + (row - 1) * (grid.pitch - 3) + position - 4

@@ -1,0 +1,81 @@
+"""Makes planes, and converts between them and arrays of bytes."""
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..base.memory cimport Arena
+from .lanes cimport (
+    LANE_COUNT,
+    Lanes,
+    lanes_and,
+    lanes_from_bits,
+    lanes_of,
+    lanes_store,
+    match_bytes,
+)
+from .tile cimport TILE_COLS, TILE_ROWS, TILE_WORDS
+from .words cimport bits_from, low_bits
+
+
+cdef int make_grid(Grid* grid, Arena arena, int64_t rows, int64_t cols) except -1:
+    cdef int64_t row, col
+    if rows < 1 or cols < 1:
+        raise ValueError("the board is empty: it needs at least one row and one column")
+    grid.rows, grid.cols, grid.pitch = rows, cols, (cols // TILE_COLS + 1) * TILE_COLS
+    grid.words = max((rows * grid.pitch + 63) // 64, <int64_t>TILE_WORDS)
+    grid.is_tile = rows <= TILE_ROWS and grid.pitch == TILE_COLS
+    grid.board = make_plane(grid, arena)
+    for row in range(rows):
+        for col in range(0, cols, 32):
+            add_32(grid.board, row * grid.pitch + col, low_bits(min(cols - col, 32)))
+    return 0
+
+
+cdef uint64_t* make_plane(const Grid* grid, Arena arena) except NULL:
+    cdef int64_t spare = grid.pitch // 64 + 3
+    return <uint64_t*>arena.take(grid.words + 2 * spare, sizeof(uint64_t)) + spare
+
+
+cdef inline void add_32(uint64_t* plane, int64_t first, uint64_t cells) noexcept nogil:
+    plane[first >> 6] |= cells << (first & 32)
+
+
+cdef void plane_of_bytes(const Grid* grid, const uint8_t* cells, uint8_t wanted,
+                         uint64_t* plane) noexcept nogil:
+    cdef const uint8_t* end = cells + grid.rows * grid.cols
+    cdef const uint8_t* source
+    cdef uint8_t spare[32]
+    cdef int64_t row, col, count
+    memset(plane, 0, grid.words * sizeof(uint64_t))
+    memset(spare, 0, sizeof(spare))
+    for row in range(grid.rows):
+        for col in range(0, grid.cols, 32):
+            count = min(grid.cols - col, 32)
+            source = cells if end - cells >= 32 else <uint8_t*>memcpy(spare, cells, count)
+            add_32(plane, row * grid.pitch + col, match_bytes(source, 32, wanted) & low_bits(count))
+            cells += count
+
+
+cdef void plane_of_layout(const Grid* grid, const uint8_t* layout, uint64_t* plane) noexcept nogil:
+    cdef int64_t word
+    plane_of_bytes(grid, layout, 0, plane)
+    for word in range(grid.words):
+        plane[word] ^= grid.board[word]
+
+
+cdef void layout_of_plane(const Grid* grid, const uint64_t* plane, uint8_t* layout) noexcept nogil:
+    cdef int64_t rows = grid.rows, cols = grid.cols, pitch = grid.pitch, row, col
+    cdef const uint8_t* end = layout + rows * cols
+    cdef uint8_t spare[LANE_COUNT]
+    cdef Lanes shown
+    for row in range(rows):
+        col = 0
+        while col < cols:
+            shown = lanes_and(lanes_from_bits(bits_from(plane, row * pitch + col)), lanes_of(1))
+            if end - layout - col >= LANE_COUNT:    # what spills over is rewritten by the next row
+                lanes_store(layout + col, shown)
+            else:
+                lanes_store(spare, shown)
+                memcpy(layout + col, spare, end - layout - col)
+            col += LANE_COUNT
+        layout += cols

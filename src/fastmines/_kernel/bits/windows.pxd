@@ -1,0 +1,72 @@
+# Rules are written for one tile. A larger board is covered by overlapping tiles, its windows.
+#
+# A window answers for its inner cells. The margin around those lets a rule see their neighbours.
+
+from libc.stdint cimport int64_t, uint64_t
+
+from .planes cimport Grid
+from .tile cimport TILE_COLS, TILE_ROWS, TILE_WORDS, Tile, load_tile, store_tile
+from .words cimport bits_from, low_bits
+
+
+cdef struct Window:
+    int64_t top, left   # its first cell, which may lie off the board
+    int margin
+
+
+cdef inline int64_t windows_down(const Grid* grid, int margin) noexcept nogil:
+    return 1 if grid.is_tile else (grid.rows - 1) // (TILE_ROWS - 2 * margin) + 1
+
+
+cdef inline int64_t windows_across(const Grid* grid, int margin) noexcept nogil:
+    return 1 if grid.is_tile else (grid.cols - 1) // (TILE_COLS - 2 * margin) + 1
+
+
+cdef inline Window window_at(int64_t down, int64_t across, int margin) noexcept nogil:
+    return Window(down * (TILE_ROWS - 2 * margin) - margin,
+                  across * (TILE_COLS - 2 * margin) - margin, margin)
+
+
+cdef inline Tile read_part(const Grid* grid, const uint64_t* plane, Window window,
+                           int inset) noexcept nogil:
+    cdef uint64_t words[TILE_WORDS]
+    cdef int64_t row, first_col = max(<int64_t>inset, -window.left)
+    cdef uint64_t cols
+    if grid.is_tile:
+        return load_tile(plane)
+    cols = low_bits(min(<int64_t>(TILE_COLS - inset), grid.cols - window.left))
+    cols = cols >> first_col << first_col
+    for row in range(TILE_WORDS):
+        words[row] = 0
+    for row in range(max(<int64_t>inset, -window.top),
+                     min(<int64_t>(TILE_ROWS - inset), grid.rows - window.top)):
+        words[row >> 1] |= (
+            bits_from(plane, (window.top + row) * grid.pitch + window.left) & cols
+        ) << 32 * (row & 1)
+    return load_tile(words)
+
+
+cdef inline Tile read_window(const Grid* grid, const uint64_t* plane, Window window) noexcept nogil:
+    return read_part(grid, plane, window, 0)
+
+
+cdef inline Tile inner_cells(const Grid* grid, Window window) noexcept nogil:
+    return read_part(grid, grid.board, window, window.margin)
+
+
+cdef inline void flip_window(const Grid* grid, uint64_t* plane, Window window,
+                             Tile cells) noexcept nogil:
+    """Toggle some cells of a plane. They must lie on the board."""
+    cdef uint64_t words[TILE_WORDS]
+    cdef uint64_t line
+    cdef int64_t row, first
+    store_tile(words, cells)
+    if grid.is_tile:
+        for row in range(TILE_WORDS):
+            plane[row] ^= words[row]
+        return
+    for row in range(max(0, -window.top), min(<int64_t>TILE_ROWS, grid.rows - window.top)):
+        line = words[row >> 1] >> 32 * (row & 1) & low_bits(TILE_COLS)
+        first = (window.top + row) * grid.pitch + window.left
+        plane[first >> 6] ^= line << (first & 63)
+        plane[(first >> 6) + 1] ^= line >> 1 >> (63 - (first & 63))

@@ -1,0 +1,53 @@
+# Primitives on one 64-bit word. As a row of cells, bit 0 is the leftmost.
+
+from libc.stdint cimport int64_t, uint64_t
+
+
+cdef extern from "words.h" nogil:
+    int count_bits(uint64_t word)
+    int lowest_bit(uint64_t word)
+    void prefetch(const void* base, size_t offset)
+    uint64_t bits_from(const uint64_t* words, int64_t position)
+    uint64_t match_pointers(void** items, int count, const void* wanted)
+
+
+cdef inline uint64_t bit(Py_ssize_t position) noexcept nogil:
+    return <uint64_t>1 << position
+
+
+cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
+    """The lowest `count` bits, for a count from 1 to 64."""
+    return ~<uint64_t>0 >> (64 - count)
+
+
+cdef inline uint64_t without_lowest(uint64_t word) noexcept nogil:
+    return word & (word - 1)
+
+
+cdef inline int nth_bit(uint64_t word, Py_ssize_t skipped) noexcept nogil:
+    """The position of a set bit, after skipping some of the lowest. There must be enough."""
+    cdef int position = 0, width = 32, below
+    while width:
+        below = count_bits(word >> position & low_bits(width))
+        position += width if below <= skipped else 0
+        skipped -= below if below <= skipped else 0
+        width //= 2
+    return position
+
+
+cdef inline uint64_t widened(uint64_t cells) noexcept nogil:
+    """The cells, and those to their left and right."""
+    return cells | cells << 1 | cells >> 1
+
+
+cdef inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) noexcept nogil:
+    """Every unbroken run of `runs` that holds one of `seeds`, which must lie within `runs`."""
+    cdef int distance = 1
+    # Adding a seed carries through to the top of its run, and flips each bit on the way.
+    seeds |= ((runs + seeds) ^ runs) & runs
+    # No carry runs downward, so that way the reach doubles instead.
+    while distance < 64:
+        seeds |= seeds >> distance & runs
+        runs &= runs >> distance
+        distance *= 2
+    return seeds

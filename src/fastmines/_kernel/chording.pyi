@@ -1,3 +1,0 @@
-from fastmines._types import Counts, Layout
-
-def zini_stack(stack: Layout, out: Counts, count: int, rows: int, cols: int) -> None: ...

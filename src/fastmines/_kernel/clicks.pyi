@@ -1,3 +1,0 @@
-from fastmines._types import Counts, Layout
-
-def measure_stack(stack: Layout, out: Counts, count: int, rows: int, cols: int) -> None: ...

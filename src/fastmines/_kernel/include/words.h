@@ -1,0 +1,72 @@
+/* Primitives on one 64-bit word. */
+#ifndef FASTMINES_WORDS_H
+#define FASTMINES_WORDS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "cpu.h"
+
+static inline int count_bits(uint64_t word) {
+#if defined(__GNUC__) && (defined(BACKEND_AVX2) || defined(BACKEND_NEON))
+    return __builtin_popcountll(word);
+#elif defined(BACKEND_AVX2)
+    return (int)__popcnt64(word);
+#else
+    /* Sum within pairs, nibbles and bytes; the product gathers the bytes in the top one. */
+    word -= word >> 1 & 0x5555555555555555u;
+    word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);
+    return (int)(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56);
+#endif
+}
+
+/* The position of the lowest set bit. The word must not be zero. */
+static inline int lowest_bit(uint64_t word) {
+#if defined(__GNUC__) && !defined(FASTMINES_PORTABLE)
+    return __builtin_ctzll(word);
+#elif defined(_WIN64) && !defined(FASTMINES_PORTABLE)
+    unsigned long position;
+    _BitScanForward64(&position, word);
+    return (int)position;
+#else
+    return count_bits(~word & (word - 1));
+#endif
+}
+
+/* A hint only: the address need not be valid. */
+static inline void prefetch(const void *base, size_t offset) {
+#ifdef __GNUC__
+    __builtin_prefetch((const void *)((uintptr_t)base + offset));
+#else
+    (void)base, (void)offset;
+#endif
+}
+
+/* 57 bits or more of an array of words, from any bit on. The next word must be readable. */
+static inline uint64_t bits_from(const uint64_t *words, int64_t position) {
+#ifdef BACKEND_PLAIN
+    const uint64_t *word = words + (position >> 6);
+    return word[0] >> (position & 63) | word[1] << 1 << (63 - (position & 63));
+#else /* these are all little-endian */
+    uint64_t bits;
+    memcpy(&bits, (const char *)words + (position >> 3), sizeof bits);
+    return bits >> (position & 7);
+#endif
+}
+
+/* Bit i says whether items[i] is `wanted`, for up to 64 items. */
+static inline uint64_t match_pointers(void *const *items, int count, const void *wanted) {
+    uint64_t matches = 0;
+    int i = 0;
+#ifdef BACKEND_AVX2
+    const __m256i repeated = _mm256_set1_epi64x((long long)(intptr_t)wanted);
+    for (; i + 4 <= count; i += 4) {
+        __m256i same = _mm256_cmpeq_epi64(_mm256_loadu_si256((const __m256i *)(items + i)), repeated);
+        matches |= (uint64_t)_mm256_movemask_pd(_mm256_castsi256_pd(same)) << i;
+    }
+#endif
+    for (; i < count; i++) matches |= (uint64_t)(items[i] == wanted) << i;
+    return matches;
+}
+
+#endif

@@ -1,0 +1,3 @@
+from fastmines._base.types import Cells, Layout
+
+def count_neighbours(stack: Layout, out: Cells, layouts: int, rows: int, cols: int) -> bool: ...

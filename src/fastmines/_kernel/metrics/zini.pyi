@@ -1,0 +1,3 @@
+from fastmines._base.types import Counts, Layout
+
+def zini_stack(stack: Layout, out: Counts, count: int, rows: int, cols: int) -> None: ...

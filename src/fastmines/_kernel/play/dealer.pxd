@@ -1,0 +1,28 @@
+# Layout number i of a seed, with or without the promise that it needs no guess.
+
+from libc.stdint cimport int64_t, uint64_t
+
+from ..base.memory cimport Arena
+from ..base.status cimport Status
+from ..base.stopping cimport Stop, StopFlag
+from ..bits.planes cimport Grid
+from ..solver.position cimport Solver
+from .sampling cimport Deck
+from .tile_rules cimport Table
+
+
+# Scratch for one thread. A deal leaves the layout in `table.mines`.
+cdef class Dealer:
+    cdef Arena arena
+    cdef Grid grid
+    cdef Deck deck
+    cdef Table table
+    cdef Solver solver      # made only when it is needed
+    cdef bint has_solver, no_guess
+    cdef uint64_t seed
+    cdef int64_t given_up   # the layout number for which the search for a no-guess layout ran out
+
+    cdef int need_solver(self) except -1
+    cdef Status deal(self, int64_t index, Stop* stop) noexcept nogil
+    # Raises the error, if any, that a run of the kernel ended with.
+    cdef int check(self, Status status, StopFlag flag) except -1

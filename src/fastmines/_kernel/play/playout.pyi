@@ -1,0 +1,13 @@
+from fastmines._base.types import Counts
+from fastmines._kernel.base.stopping import StopFlag
+from fastmines._kernel.play.dealer import Dealer
+
+def play_range(
+    dealer: Dealer,
+    strategy: str,
+    index: int,
+    count: int,
+    out: Counts | None,
+    flag: StopFlag | None,
+    ideas: int = ...,
+) -> tuple[int, int, int]: ...

@@ -1,0 +1,14 @@
+# Plays every move of a simulated game that the numbers and the mine total prove safe.
+
+from ..base.status cimport Status
+from ..base.stopping cimport Stop
+from ..solver.position cimport Solver
+from .tile_rules cimport Table
+
+
+# Unless the game is then won, the solver holds the position in which a guess is due. With `tidy`,
+# its proved mines are in `mined`, and not left unknown.
+cdef Status play_proofs(Table* table, Solver* solver, bint tidy, bint* won,
+                        Stop* stop) noexcept nogil
+# Solve the table as `analyze` would, with no memory of what has been proved.
+cdef Status solve_afresh(Table* table, Solver* solver, bint tidy, Stop* stop) noexcept nogil

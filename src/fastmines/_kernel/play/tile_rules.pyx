@@ -1,0 +1,192 @@
+"""Deductions for a whole tile at once.
+
+They read the hidden mines, but only to save counting: each condition is shown below to be the same
+as one on the numbers that a player sees.
+"""
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..base.memory cimport Arena
+from ..base.stopping cimport Stop, should_stop
+from ..bits.planes cimport Grid, make_plane, remove_cell
+from ..bits.tile cimport (
+    TILE_COLS,
+    TILE_ROWS,
+    TILE_WORDS,
+    Tile,
+    around,
+    both,
+    count_cells,
+    east,
+    either,
+    is_empty,
+    load_tile,
+    north,
+    south,
+    store_tile,
+    taller,
+    west,
+    wider,
+    without,
+)
+from ..bits.windows cimport (
+    Window,
+    flip_window,
+    inner_cells,
+    read_window,
+    window_at,
+    windows_across,
+    windows_down,
+)
+from ..bits.words cimport count_bits, low_bits
+
+
+cdef enum:
+    MARGIN = 1
+    INNER_ROWS = TILE_ROWS - 2 * MARGIN
+    INNER_COLS = TILE_COLS - 2 * MARGIN
+
+
+cdef inline Tile by_single_numbers(Tile numbers, Tile mined, Tile safe) noexcept nogil:
+    """The cells that one number decides, given the unknown cells that are mined and safe.
+
+    A number needs no more mines exactly when its unknown neighbours are all safe, and needs all of
+    them exactly when none is. So it decides them unless it touches both kinds.
+    """
+    return around(without(numbers, both(around(mined), around(safe))))
+
+
+cdef inline Tile by_pairs(Tile numbers, Tile mined, Tile safe) noexcept nogil:
+    """The cells that two numbers side by side decide: the three beyond each end of the pair.
+
+    The numbers differ by the mines at one end less those at the other. That equals the unknown
+    cells at the first end exactly when all of those are mines, and the other end has none.
+    """
+    cdef Tile has_mine = taller(mined), has_safe = taller(safe), mixed, pairs, decided
+    mixed = both(either(east(has_safe), west(west(has_mine))),
+                 either(east(has_mine), west(west(has_safe))))
+    pairs = without(both(numbers, west(numbers)), mixed)
+    decided = taller(either(west(pairs), east(east(pairs))))
+
+    has_mine, has_safe = wider(mined), wider(safe)
+    mixed = both(either(south(has_safe), north(north(has_mine))),
+                 either(south(has_mine), north(north(has_safe))))
+    pairs = without(both(numbers, north(numbers)), mixed)
+    return either(decided, wider(either(north(pairs), south(south(pairs)))))
+
+
+cdef inline Tile still_unknown(Tile inner, Tile mines, Tile unknown, bint use_pairs) noexcept nogil:
+    cdef Tile safe_inner = without(inner, mines), numbers, mined, safe, decided
+    while True:
+        numbers = without(safe_inner, unknown)
+        mined, safe = both(unknown, mines), without(unknown, mines)
+        decided = by_single_numbers(numbers, mined, safe)
+        if use_pairs:
+            decided = either(decided, by_pairs(numbers, mined, safe))
+        if is_empty(both(decided, unknown)):
+            return unknown
+        unknown = without(unknown, decided)
+
+
+cdef int make_table(Table* table, Arena arena, const Grid* grid) except -1:
+    table.grid, table.mines, table.unknown = grid, make_plane(grid, arena), make_plane(grid, arena)
+    table.down, table.across = windows_down(grid, MARGIN), windows_across(grid, MARGIN)
+    table.awake = <int64_t*>arena.take(table.down * table.across, sizeof(int64_t))
+    table.is_awake = <uint8_t*>arena.take(table.down * table.across, 1)
+    table.awake_count = 0
+    return 0
+
+
+cdef void cover_all(Table* table) noexcept nogil:
+    memcpy(table.unknown, table.grid.board, table.grid.words * sizeof(uint64_t))
+    while table.awake_count:
+        next_awake(table)
+
+
+cdef inline Window next_awake(Table* table) noexcept nogil:
+    table.awake_count -= 1
+    cdef int64_t at = table.awake[table.awake_count]
+    table.is_awake[at] = False
+    return window_at(at // table.across, at % table.across, MARGIN)
+
+
+cdef void wake(Table* table, int64_t top, int64_t bottom, int64_t left,
+               int64_t right) noexcept nogil:
+    """Wake every window that shows part of a box of cells."""
+    cdef int64_t down, across, at
+    for down in range(max(top - MARGIN, 0) // INNER_ROWS,
+                      min((bottom + MARGIN) // INNER_ROWS + 1, table.down)):
+        for across in range(max(left - MARGIN, 0) // INNER_COLS,
+                            min((right + MARGIN) // INNER_COLS + 1, table.across)):
+            at = down * table.across + across
+            if not table.is_awake[at]:
+                table.is_awake[at], table.awake[table.awake_count] = True, at
+                table.awake_count += 1
+
+
+cdef void uncover(Table* table, int64_t cell) noexcept nogil:
+    cdef int64_t row, col
+    remove_cell(table.unknown, cell)
+    if not table.grid.is_tile:
+        row, col = cell // table.grid.pitch, cell % table.grid.pitch
+        wake(table, row, row, col, col)
+
+
+cdef inline void wake_others(Table* table, Window window, Tile changed) noexcept nogil:
+    """Wake the windows that share changed cells: two rows or columns along each edge."""
+    cdef uint64_t words[TILE_WORDS]
+    cdef uint64_t cols = 0
+    cdef int64_t word, top = window.top + 2 * MARGIN, left = window.left + 2 * MARGIN
+    cdef int64_t own = top // INNER_ROWS * table.across + left // INNER_COLS
+    store_tile(words, changed)
+    for word in range(TILE_WORDS):
+        cols |= words[word] | words[word] >> TILE_COLS
+    cols &= low_bits(TILE_COLS)
+    table.is_awake[own] = True      # it has just settled
+    wake(table, top - (words[0] != 0), top + INNER_ROWS * (words[TILE_WORDS - 1] != 0),
+         left - (cols & 3 != 0), left + INNER_COLS * (cols >> INNER_COLS != 0))
+    table.is_awake[own] = False
+
+
+cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
+    cdef const Grid* grid = table.grid
+    cdef Left left = Left(0, 0)
+    cdef Window window
+    cdef Tile mines, unknown, decided
+    cdef int64_t word
+    if grid.is_tile:
+        mines = load_tile(table.mines)
+        unknown = still_unknown(load_tile(grid.board), mines, load_tile(table.unknown), use_pairs)
+        store_tile(table.unknown, unknown)
+        return Left(count_cells(unknown), count_cells(both(unknown, mines)))
+    while table.awake_count and not should_stop(stop, 16):
+        window = next_awake(table)
+        unknown = read_window(grid, table.unknown, window)
+        decided = without(unknown, still_unknown(
+            inner_cells(grid, window), read_window(grid, table.mines, window), unknown, use_pairs
+        ))
+        if not is_empty(decided):
+            flip_window(grid, table.unknown, window, decided)
+            wake_others(table, window, decided)
+    for word in range(grid.words):
+        left.cells += count_bits(table.unknown[word])
+        left.mines += count_bits(table.unknown[word] & table.mines[word])
+    return left
+
+
+cdef void find_clues(const Table* table, uint64_t* clues) noexcept nogil:
+    cdef const Grid* grid = table.grid
+    cdef int64_t down, across
+    cdef Window window
+    cdef Tile unknown, closed
+    memset(clues, 0, grid.words * sizeof(uint64_t))
+    for down in range(table.down):
+        for across in range(table.across):
+            window = window_at(down, across, MARGIN)
+            unknown = read_window(grid, table.unknown, window)
+            if is_empty(unknown):
+                continue
+            closed = either(unknown, read_window(grid, table.mines, window))
+            flip_window(grid, clues, window,
+                        both(around(unknown), without(inner_cells(grid, window), closed)))

@@ -1,0 +1,132 @@
+"""The reveal on a byte buffer of board letters."""
+
+from cpython.buffer cimport (
+    PyBUF_FULL_RO,
+    PyBuffer_IsContiguous,
+    PyBuffer_Release,
+    PyObject_CheckBuffer,
+    PyObject_GetBuffer,
+)
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport strchr, strlen
+
+from ..base.arguments cimport Cell, check_inside, foreign_letter, parse_cell
+from ..base.status cimport BAD_INPUT, HITS_MINE, OK, OVER_BUDGET, Status, check_memory
+from ..bits.lanes cimport match_bytes
+from ..bits.words cimport low_bits, lowest_bit, without_lowest
+from .byte_surface cimport ByteGrid, offset_of, shape_grid, show_numbers, strip_bytes
+from .flood cimport NEAR_REACH, Patch, Plan, Surface, paint, plan_click, plan_within
+from .letters cimport BLANK, DIGIT_ZERO, EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign
+
+
+cdef struct Letters:
+    ByteGrid grid
+    uint8_t* cells
+    Py_ssize_t foreign      # the offset of the byte that made a read fail
+
+
+cdef bint read_letters(Surface* surface, const Patch* patch, uint64_t* mines,
+                       uint64_t* hidden) noexcept nogil:
+    cdef Letters* letters = <Letters*>surface
+    cdef ByteGrid grid = letters.grid
+    cdef Py_ssize_t row, offset = offset_of(&grid, patch.row, patch.col)
+    cdef int count = patch.cols
+    cdef uint64_t inside = low_bits(count), empty, mined, others
+    cdef uint8_t spare[64]
+    cdef const uint8_t* cells
+    for row in range(patch.rows):
+        cells = strip_bytes(&grid, letters.cells, offset, count, spare)
+        empty = match_bytes(cells, count, HIDDEN_EMPTY)
+        mined = match_bytes(cells, count, HIDDEN_MINE)
+        others = inside & ~(empty | mined)
+        if others:
+            mined |= match_bytes(cells, count, EXPLODED_MINE)
+            others &= ~match_bytes(cells, count, BLANK)
+        while others:
+            if is_foreign(cells[lowest_bit(others)]):
+                letters.foreign = offset + lowest_bit(others) * grid.col_step
+                return False
+            others = without_lowest(others)
+        mines[row], hidden[row] = mined & inside, empty & inside
+        offset += grid.row_step
+    return True
+
+
+cdef void write_letters(Surface* surface, const Patch* patch, const uint64_t* opened,
+                        const uint64_t* mines) noexcept nogil:
+    cdef Letters* letters = <Letters*>surface
+    show_numbers(letters.grid, letters.cells, patch[0], opened, mines, BLANK, DIGIT_ZERO)
+
+
+cdef Py_ssize_t reveal_letters(uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols,
+                               Cell click) except -1:
+    cdef uint8_t* clicked = cells + click.row * cols + click.col
+    cdef Py_ssize_t opened = 0
+    cdef Letters letters
+    cdef Plan plan
+    cdef Surface* surface = &letters.grid.surface
+    cdef Status status
+    shape_grid(&letters.grid, rows, cols)
+    letters.cells, surface.read, surface.write = cells, read_letters, write_letters
+    if letters.grid.turned:
+        click = Cell(click.col, click.row)
+
+    # A small opening is over sooner than the GIL could change hands.
+    status = plan_within(&plan, surface, click.row, click.col, NEAR_REACH)
+    if status == OK:
+        return paint(&plan)
+    if status == OVER_BUDGET:
+        with nogil:
+            status = plan_click(&plan, surface, click.row, click.col)
+            if status == OK:
+                opened = paint(&plan)
+
+    if status == BAD_INPUT:
+        raise foreign_letter(cells[letters.foreign], letters.foreign // cols,
+                             letters.foreign % cols)
+    check_memory(status, "this click; the cells are unchanged")
+    if status == HITS_MINE and clicked[0] == HIDDEN_MINE:
+        clicked[0] = EXPLODED_MINE
+        return 1
+    return opened
+
+
+cdef int check_buffer(Py_buffer* buffer) except -1:
+    cdef const char* code = buffer.format
+    if buffer.itemsize != 1 or (code and not strchr(b"Bbcs", code[strlen(code) - (code[0] != 0)])):
+        raise TypeError(
+            f"cells must be one byte each (uint8, int8 or S1), not format {code.decode()!r}: "
+            "make them with to_cells(board)"
+        )
+    if buffer.ndim != 2:
+        raise ValueError(f"cells must have 2 dimensions, not {buffer.ndim}: use (rows, cols)")
+    if buffer.readonly:
+        raise ValueError("cells are read-only, and reveal works in place: pass cells.copy()")
+    if not PyBuffer_IsContiguous(buffer, b"C"):
+        raise ValueError(
+            "cells are not C-contiguous, and reveal works in place: "
+            "pass numpy.ascontiguousarray(cells)"
+        )
+    return 0
+
+
+def reveal(cells, click):
+    """Click on a writable 2-D byte buffer of board letters, in place.
+
+    Returns the number of cells that changed. After an error the cells are as they were.
+    """
+    cdef Py_buffer buffer
+    cdef Cell cell
+    if not PyObject_CheckBuffer(cells):
+        raise TypeError(
+            f"cells must be a 2-D byte buffer, not {type(cells).__name__}: "
+            "convert with to_cells(board), or call update_board"
+        )
+    parse_cell(click, &cell)
+    PyObject_GetBuffer(cells, &buffer, PyBUF_FULL_RO)
+    try:
+        check_buffer(&buffer)
+        check_inside(click, cell, buffer.shape[0], buffer.shape[1])
+        return reveal_letters(<uint8_t*>buffer.buf, buffer.shape[0], buffer.shape[1], cell)
+    finally:
+        PyBuffer_Release(&buffer)

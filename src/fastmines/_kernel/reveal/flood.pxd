@@ -1,0 +1,60 @@
+# The reveal: which cells a click opens, and the number that each one shows.
+#
+# It works on a Surface, so that lists, byte buffers and games all share it. A click is first
+# planned, which may fail but writes nothing, and then painted, which cannot fail.
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from ..base.status cimport Status
+
+
+cdef enum:
+    # A word owns this many cells of a row. The bits to either side look at the cells beside them.
+    WORD_CELLS = 62
+    # The first search stays about this many rows from the click, and needs no allocation.
+    NEAR_REACH = 36
+    NEAR_BLOCK_ROWS = 8
+    NEAR_BLOCKS = 3 * 2 * NEAR_REACH // NEAR_BLOCK_ROWS
+    NEAR_WORDS = NEAR_BLOCKS * (4 * NEAR_BLOCK_ROWS + 6)
+
+# A rectangle of at most 64 columns. Its cells are passed as a mask for each row.
+cdef struct Patch:
+    Py_ssize_t row, col
+    int rows, cols
+
+# Cells that can be read and written a patch at a time. Each kind embeds this as its first field.
+cdef struct Surface:
+    Py_ssize_t rows, cols
+    # Gives the mines, hidden or not, and the safe cells that are free to open. False gives up.
+    bint (*read)(Surface*, const Patch*, uint64_t* mines, uint64_t* hidden) noexcept nogil
+    # Shows the numbers of the opened cells. `mines` also covers the rows above and below.
+    void (*write)(Surface*, const Patch*, const uint64_t* opened,
+                  const uint64_t* mines) noexcept nogil
+
+cdef struct Plan:
+    Surface* surface
+    Py_ssize_t row, col             # the click
+    uint64_t around[3]              # the mines of its 3x3; the rest is set only if there are none
+    # The window that the search may enter is a grid of blocks, each one word wide.
+    Py_ssize_t top, left            # its first cell; left may be negative
+    Py_ssize_t height, width        # in blocks
+    int block_rows
+    uint32_t* states                # for each block
+    uint64_t* words                 # for each block; valid once its state is not 0
+    uint32_t* stack                 # holds a block at most once, so cannot overflow
+    Py_ssize_t depth
+    Py_ssize_t first, last          # the range of blocks that have been read
+    void* allocation                # backs the three arrays, unless the ones below do
+    uint32_t near_states[NEAR_BLOCKS]
+    uint32_t near_stack[NEAR_BLOCKS]
+    uint64_t near_words[NEAR_WORDS]
+
+
+# After OK, call `paint` or `discard`. Nothing else leaves memory to free. BAD_INPUT says that the
+# surface refused a read, and OVER_BUDGET that the opening leaves the reach.
+cdef Status plan_within(Plan* plan, Surface* surface, Py_ssize_t row, Py_ssize_t col,
+                        Py_ssize_t reach) noexcept nogil
+cdef Status plan_click(Plan* plan, Surface* surface, Py_ssize_t row,
+                       Py_ssize_t col) noexcept nogil
+cdef Py_ssize_t paint(Plan* plan) noexcept nogil
+cdef void discard(Plan* plan) noexcept nogil

@@ -1,0 +1,299 @@
+"""A flood fill that handles a word of cells at a time, with an explicit stack.
+
+The words are grouped in blocks, a column of a few rows each. A block is read from the surface when
+the flood first touches it, and is stacked while any of its rows has cells to spread from.
+"""
+
+from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from ..base.status cimport BAD_INPUT, HITS_MINE, NO_CHANGE, OK, OUT_OF_MEMORY, OVER_BUDGET, Status
+from ..bits.words cimport bit, count_bits, low_bits, lowest_bit, whole_runs, widened, without_lowest
+
+
+cdef extern from "pages.h" nogil:
+    void* allocate_large(size_t size)
+
+cdef enum:
+    REACH_GROWTH = 16
+    # A block's state has a bit for each row that is waiting to spread, and READ above those.
+    MOST_BLOCK_ROWS = 30
+    READ = 1 << MOST_BLOCK_ROWS
+
+# A block's masks, a word for each row. Rows -1 and `block_rows` can be indexed too.
+cdef struct Block:
+    uint64_t* mines
+    uint64_t* hidden    # owned cells only
+    uint64_t* reached   # the click, and the neighbours of the blank cells that have spread
+    uint64_t* dormant   # owned blank cells that have not spread; the two outer rows are junk
+
+
+cdef Status plan_click(Plan* plan, Surface* surface, Py_ssize_t row,
+                       Py_ssize_t col) noexcept nogil:
+    """Plan in ever larger windows, so that the cost follows the opening and not the board."""
+    cdef Py_ssize_t reach = NEAR_REACH
+    cdef Status status = plan_within(plan, surface, row, col, reach)
+    while status == OVER_BUDGET:
+        reach *= REACH_GROWTH
+        status = plan_within(plan, surface, row, col, reach)
+    return status
+
+
+cdef Status plan_within(Plan* plan, Surface* surface, Py_ssize_t row, Py_ssize_t col,
+                        Py_ssize_t reach) noexcept nogil:
+    cdef Status status
+    plan.surface, plan.row, plan.col, plan.allocation = surface, row, col, NULL
+    status = look_around(plan)
+    if status != OK or shows_number(plan):
+        return status
+    if not open_window(plan, reach):
+        return OUT_OF_MEMORY
+    status = search(plan)
+    if status != OK:
+        discard(plan)
+    return status
+
+
+cdef void discard(Plan* plan) noexcept nogil:
+    if plan.allocation:
+        free(plan.allocation)
+        plan.allocation = NULL
+
+
+cdef inline bint read_with_rims(Surface* surface, Patch patch, uint64_t* mines,
+                                uint64_t* hidden) noexcept nogil:
+    """Read a patch and the rows above and below it. Where there is no such row, no mine is."""
+    cdef int above = patch.row > 0, below = patch.row + patch.rows < surface.rows
+    mines[-1] = mines[patch.rows] = 0
+    patch.row, patch.rows = patch.row - above, patch.rows + above + below
+    return surface.read(surface, &patch, mines - above, hidden - above)
+
+
+cdef inline Patch patch_of_click(const Plan* plan) noexcept nogil:
+    cdef Py_ssize_t col = max(plan.col - 1, 0)
+    return Patch(plan.row, col, 1, <int>(min(plan.col + 2, plan.surface.cols) - col))
+
+
+cdef inline Status look_around(Plan* plan) noexcept nogil:
+    """Judge a click from its 3x3 alone, which settles all but a blank cell."""
+    cdef Patch patch = patch_of_click(plan)
+    cdef uint64_t hidden[3]
+    if not read_with_rims(plan.surface, patch, &plan.around[1], &hidden[1]):
+        return BAD_INPUT
+    if hidden[1] & bit(plan.col - patch.col):
+        return OK
+    return HITS_MINE if plan.around[1] & bit(plan.col - patch.col) else NO_CHANGE
+
+
+cdef inline bint shows_number(const Plan* plan) noexcept nogil:
+    return plan.around[0] | plan.around[1] | plan.around[2] != 0
+
+
+cdef inline Py_ssize_t parts_of(Py_ssize_t total, Py_ssize_t part) noexcept nogil:
+    return (total + part - 1) // part
+
+
+cdef bint open_window(Plan* plan, Py_ssize_t reach) noexcept nogil:
+    cdef Surface* surface = plan.surface
+    cdef Py_ssize_t aside = reach // NEAR_REACH, rows, blocks, words
+    # Centring a word on the click keeps a small opening within one column of blocks.
+    cdef Py_ssize_t centre = max(0, min(plan.col - WORD_CELLS // 2, surface.cols - WORD_CELLS))
+    cdef Py_ssize_t before = min(aside, parts_of(centre, WORD_CELLS))
+    plan.left = centre - before * WORD_CELLS
+    plan.width = before + min(1 + aside, parts_of(surface.cols - centre, WORD_CELLS))
+    plan.top = max(0, plan.row - reach)
+    rows = min(surface.rows, plan.row + reach) - plan.top
+    if reach == NEAR_REACH:
+        plan.height, plan.block_rows = parts_of(rows, NEAR_BLOCK_ROWS), NEAR_BLOCK_ROWS
+        plan.words, plan.states, plan.stack = plan.near_words, plan.near_states, plan.near_stack
+        memset(plan.states, 0, sizeof(plan.near_states))
+        return True
+    plan.height = parts_of(rows, MOST_BLOCK_ROWS)
+    plan.block_rows = <int>parts_of(rows, plan.height)
+    blocks = plan.height * plan.width
+    words = blocks * block_words(plan)
+    if <uint64_t>blocks <= UINT32_MAX:
+        plan.allocation = allocate_large(words * sizeof(uint64_t) + 2 * blocks * sizeof(uint32_t))
+    if not plan.allocation:
+        return False
+    plan.words = <uint64_t*>plan.allocation
+    plan.states = <uint32_t*>(plan.words + words)
+    plan.stack = plan.states + blocks
+    memset(plan.states, 0, blocks * sizeof(uint32_t))
+    return True
+
+
+cdef inline Py_ssize_t block_words(const Plan* plan) noexcept nogil:
+    return 4 * plan.block_rows + 6
+
+
+cdef inline Block block_at(const Plan* plan, Py_ssize_t at) noexcept nogil:
+    cdef uint64_t* first = plan.words + at * block_words(plan) + 1
+    cdef int rows = plan.block_rows
+    return Block(first, first + rows + 2, first + 3 * rows + 4, first + 2 * rows + 3)
+
+
+cdef inline Py_ssize_t first_owned(const Plan* plan, Py_ssize_t across) noexcept nogil:
+    return plan.left + across * WORD_CELLS
+
+
+cdef inline Patch patch_of(const Plan* plan, Py_ssize_t down, Py_ssize_t across) noexcept nogil:
+    """A block's cells and the column to each side, as far as they lie on the surface."""
+    cdef Py_ssize_t row = plan.top + down * plan.block_rows, start = first_owned(plan, across)
+    cdef Py_ssize_t col = max(start - 1, 0)
+    return Patch(row, col, <int>min(plan.block_rows, plan.surface.rows - row),
+                 <int>(min(start + WORD_CELLS + 1, plan.surface.cols) - col))
+
+
+cdef inline int last_owned_bit(const Plan* plan, Py_ssize_t across) noexcept nogil:
+    return <int>min(WORD_CELLS, first_owned(plan, across) + WORD_CELLS - 1)
+
+
+cdef bint read_block(Plan* plan, Py_ssize_t down, Py_ssize_t across) noexcept nogil:
+    cdef Py_ssize_t at = down * plan.width + across
+    cdef Block block = block_at(plan, at)
+    cdef Patch patch = patch_of(plan, down, across)
+    cdef uint64_t owned = low_bits(last_owned_bit(plan, across) + 1)
+    cdef Py_ssize_t row
+    if first_owned(plan, across) > 0:
+        owned ^= 1
+    if not read_with_rims(plan.surface, patch, block.mines, block.hidden):
+        return False
+    memset(block.dormant, 0, (2 * plan.block_rows + 2) * sizeof(uint64_t))  # and `reached`
+    for row in range(patch.rows):
+        block.hidden[row] &= owned
+        block.dormant[row] = block.hidden[row] & ~widened(
+            block.mines[row - 1] | block.mines[row] | block.mines[row + 1]
+        )
+    plan.states[at] = READ
+    plan.first, plan.last = min(plan.first, at), max(plan.last, at)
+    return True
+
+
+cdef Status reach_cells(Plan* plan, Py_ssize_t down, Py_ssize_t across, uint64_t rows,
+                        uint64_t cells) noexcept nogil:
+    """Reach the same cells in some rows of a block, and stack it if any of them can spread."""
+    cdef Py_ssize_t at = down * plan.width + across
+    cdef uint32_t waiting = 0
+    cdef Block block
+    cdef int row
+    if not (0 <= down < plan.height and 0 <= across < plan.width):
+        if (-plan.block_rows < plan.top + down * plan.block_rows < plan.surface.rows
+                and -WORD_CELLS < first_owned(plan, across) < plan.surface.cols):
+            return OVER_BUDGET
+        return OK
+    if not (plan.states[at] or read_block(plan, down, across)):
+        return BAD_INPUT
+    block = block_at(plan, at)
+    while rows:
+        row = lowest_bit(rows)
+        block.reached[row] |= cells
+        waiting |= <uint32_t>(block.dormant[row] & cells != 0) << row
+        rows = without_lowest(rows)
+    if waiting and plan.states[at] == READ:
+        plan.stack[plan.depth] = <uint32_t>at
+        plan.depth += 1
+    plan.states[at] |= waiting
+    return OK
+
+
+# The rows of a block in which a blank cell has spread at its left and its right edge.
+cdef struct Edges:
+    uint64_t left, right
+
+
+cdef inline Edges spread_within(Block block, uint64_t waiting, uint64_t all_rows,
+                                int last_bit) noexcept nogil:
+    """Spread from row to row until none is waiting. No branch depends on the cells."""
+    cdef Edges edges = Edges(0, 0)
+    cdef uint64_t blanks, halo, woken
+    cdef Py_ssize_t row
+    while waiting:
+        row = lowest_bit(waiting)
+        blanks = whole_runs(block.reached[row] & block.dormant[row], block.dormant[row])
+        halo = widened(blanks)
+        woken = (block.dormant[row - 1] & halo != 0) + 4 * (block.dormant[row + 1] & halo != 0)
+        waiting = (without_lowest(waiting) | woken << row >> 1) & all_rows
+        block.dormant[row] ^= blanks
+        block.reached[row - 1] |= halo
+        block.reached[row] |= halo
+        block.reached[row + 1] |= halo
+        edges.left |= (halo & 1) << row
+        edges.right |= (blanks >> last_bit) << row
+    return edges
+
+
+cdef inline Status reach_beside(Plan* plan, Py_ssize_t down, Py_ssize_t across, uint64_t rows,
+                                uint64_t cell) noexcept nogil:
+    """Carry the flood over a side edge, and diagonally past the corners."""
+    cdef uint64_t last_row = bit(plan.block_rows - 1)
+    cdef Status status = reach_cells(plan, down, across,
+                                     widened(rows) & low_bits(plan.block_rows), cell)
+    if rows & 1 and status == OK:
+        status = reach_cells(plan, down - 1, across, last_row, cell)
+    if rows & last_row and status == OK:
+        status = reach_cells(plan, down + 1, across, 1, cell)
+    return status
+
+
+cdef inline Status spread(Plan* plan, Py_ssize_t at) noexcept nogil:
+    cdef Py_ssize_t down = at // plan.width, across = at % plan.width
+    cdef int rows = plan.block_rows
+    cdef Block block = block_at(plan, at)
+    cdef Status status = OK
+    cdef Edges edges
+    block.reached[-1] = block.reached[rows] = 0
+    edges = spread_within(block, plan.states[at] ^ READ, low_bits(rows),
+                          last_owned_bit(plan, across))
+    plan.states[at] = READ
+    if block.reached[-1]:
+        status = reach_cells(plan, down - 1, across, bit(rows - 1), block.reached[-1])
+    if block.reached[rows] and status == OK:
+        status = reach_cells(plan, down + 1, across, 1, block.reached[rows])
+    if edges.left and first_owned(plan, across) > 0 and status == OK:
+        status = reach_beside(plan, down, across - 1, edges.left,
+                              bit(last_owned_bit(plan, across - 1)))
+    if edges.right and status == OK:
+        status = reach_beside(plan, down, across + 1, edges.right, bit(1))
+    return status
+
+
+cdef Status search(Plan* plan) noexcept nogil:
+    cdef Py_ssize_t row = plan.row - plan.top, across = (plan.col - plan.left) // WORD_CELLS
+    cdef Status status
+    plan.depth, plan.first, plan.last = 0, plan.height * plan.width, 0
+    status = reach_cells(plan, row // plan.block_rows, across, bit(row % plan.block_rows),
+                         bit(plan.col - patch_of(plan, 0, across).col))
+    while plan.depth and status == OK:
+        plan.depth -= 1
+        status = spread(plan, plan.stack[plan.depth])
+    return status
+
+
+cdef inline Py_ssize_t paint_block(Plan* plan, Py_ssize_t at) noexcept nogil:
+    cdef Block block = block_at(plan, at)
+    cdef Patch patch = patch_of(plan, at // plan.width, at % plan.width)
+    cdef Py_ssize_t row, opened = 0
+    for row in range(patch.rows):
+        block.reached[row] &= block.hidden[row]
+        opened += count_bits(block.reached[row])
+    plan.surface.write(plan.surface, &patch, block.reached, block.mines)
+    return opened
+
+
+cdef Py_ssize_t paint(Plan* plan) noexcept nogil:
+    """Write a planned click to its surface, and return the number of cells opened."""
+    cdef Py_ssize_t at, opened = 0
+    cdef Patch patch
+    cdef uint64_t clicked
+    if shows_number(plan):
+        patch = patch_of_click(plan)
+        clicked = bit(plan.col - patch.col)
+        plan.surface.write(plan.surface, &patch, &clicked, &plan.around[1])
+        return 1
+    for at in range(plan.first, plan.last + 1):
+        if plan.states[at]:
+            opened += paint_block(plan, at)
+    discard(plan)
+    return opened

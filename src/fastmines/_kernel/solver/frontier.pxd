@@ -1,0 +1,123 @@
+# The ways to put mines on the frontier, the unknown cells beside numbers, as a layered graph.
+#
+# Cells that touch the same numbers form a group, and each step of the graph gives one group a
+# count of mines. A node is what the partly served numbers still need, so equal needs share a node.
+# Each path through a component is one way to satisfy all its numbers.
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+from ..base.memory cimport Arena, Growable
+from ..base.status cimport Status
+from ..base.stopping cimport Stop
+from ..bits.planes cimport Grid
+
+
+# An open number with unknown neighbours.
+cdef struct Clue:
+    int32_t cell
+    int32_t need        # mines among those neighbours, from 0 to 8
+    uint32_t hidden     # those neighbours, as a block of nine
+
+# All that a player knows.
+cdef struct Position:
+    const Grid* grid
+    uint64_t* unknown       # closed, and not yet proved safe or mined
+    int64_t cells, mines    # among the unknown cells
+    Clue* clues
+    int32_t clue_count
+
+cdef enum Verdict:
+    UNDECIDED
+    SAFE
+    MINED
+
+cdef struct Step:
+    int32_t first_member, size      # its group, within `members`
+    int32_t first_edge, stop_edge   # only edges that lie on a whole path
+    int32_t clue_count              # the open neighbours of each member
+    Verdict verdict
+    double chance                   # of a mine in each member; set by counting
+
+# Steps through the cells whose step has a verdict. Start it with `before_decided`.
+cdef struct Decided:
+    int32_t cell
+    Verdict verdict
+    int32_t next_step, next_member, stop_member
+
+cdef struct Edge:
+    int32_t source, target, mines
+
+cdef struct Component:
+    int32_t first_node, last_node   # where its paths start and end
+    int32_t stop_step               # its steps follow those of the one before
+
+# A frontier cell.
+cdef struct Spot:
+    int32_t clues[8]    # ascending, then zeros, so that equal sets compare equal
+    int32_t cell, clue_count
+    int32_t step        # or -1 if it has none
+
+# The progress of a clue during the walk.
+cdef struct Tally:
+    int32_t spots[8]
+    int32_t spot_count
+    int32_t left        # spots without a step
+    int32_t slot        # where a node keeps its need
+
+cdef struct Frontier:
+    Step* steps
+    Component* components
+    int32_t* members                # cells, group by group
+    Growable* edges
+    int32_t step_count, component_count, member_count, node_count, edge_count
+    # Set if the budget made the walk drop some numbers. Every true layout is still a path, so
+    # verdicts hold, but there are false paths too, so chances are estimates.
+    bint relaxed
+    int32_t culprit                 # a cell
+
+    Spot* spots
+    int32_t spot_count
+    int32_t* spot_at                # by cell; may be stale, so check the spot's own cell
+    Tally* tallies
+    Growable* needs[2]              # of the nodes in this layer and the next
+    Growable* seen                  # a hash table of the next layer's nodes
+    int64_t nodes_before            # in earlier walks, whose entries in `seen` are thereby stale
+    Growable* alive
+
+cdef enum:
+    # Budgets, as the most nodes in a layer. No-guess layouts depend on these, so they are frozen.
+    QUICK_WIDTH = 1 << 8
+    FULL_WIDTH = 1 << 16
+
+
+cdef int make_frontier(Frontier* frontier, Arena arena, const Grid* grid) except -1
+cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t most_width,
+                          Stop* stop) noexcept nogil
+
+
+cdef inline int32_t step_of(const Frontier* frontier, int64_t cell) noexcept nogil:
+    """The step that an unknown cell belongs to, or -1 if it lies in the interior."""
+    cdef int32_t spot = frontier.spot_at[cell]
+    if spot < frontier.spot_count and frontier.spots[spot].cell == cell:
+        return frontier.spots[spot].step
+    return -1
+
+
+cdef inline Decided before_decided() noexcept nogil:
+    return Decided(-1, UNDECIDED, 0, 0, 0)
+
+
+cdef inline bint next_decided(const Frontier* frontier, Decided* decided) noexcept nogil:
+    """Returns False after the last."""
+    cdef const Step* step
+    while decided.next_member == decided.stop_member:
+        if decided.next_step == frontier.step_count:
+            return False
+        step = &frontier.steps[decided.next_step]
+        decided.next_step += 1
+        if step.verdict != UNDECIDED:
+            decided.verdict, decided.next_member = step.verdict, step.first_member
+            decided.stop_member = step.first_member + step.size
+    decided.cell = frontier.members[decided.next_member]
+    decided.next_member += 1
+    return True

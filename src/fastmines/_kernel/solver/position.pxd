@@ -1,0 +1,47 @@
+# A position with its frontier and census, and the safest move in it.
+
+from libc.stdint cimport int64_t, uint64_t
+
+from ..base.memory cimport Arena
+from ..base.status cimport Status
+from ..base.stopping cimport Stop
+from ..bits.planes cimport Grid
+from .counting cimport Census
+from .frontier cimport Frontier, Position, step_of
+
+
+cdef struct Solver:
+    Position position
+    Frontier frontier
+    Census census
+    uint64_t* mined     # the cells that `solve_view` has proved, which are no longer unknown
+    uint64_t* safe
+    uint64_t* interior  # set by `find_interior`
+    uint64_t* spare     # for any caller's own use; the solver never touches it
+    uint64_t* corners
+    uint64_t* rim
+
+
+cdef int make_solver(Solver* solver, Arena arena, const Grid* grid) except -1
+# Walk the frontier and count, within a budget.
+cdef Status solve(Solver* solver, int most_width, Stop* stop) noexcept nogil
+# Solve a position from which nothing has been deduced. Its clues are the open cells, with their
+# numbers and closed neighbours; `mined` is the closed cells given as mines; `mines` is the total.
+# With `tidy`, no proved cell is left unknown, so equal views end in equal positions.
+cdef Status solve_view(Solver* solver, int64_t mines, bint tidy, Stop* stop) noexcept nogil
+cdef void find_interior(Solver* solver) noexcept nogil
+# After `solve_view`: the first cell that is proved safe, or -1.
+cdef int64_t first_safe_cell(Solver* solver) noexcept nogil
+# The unknown cell with the lowest chance, or -1 if all are mines.
+cdef int64_t safest_cell(Solver* solver) noexcept nogil
+
+
+cdef inline double chance_at(const Solver* solver, int64_t cell) noexcept nogil:
+    """The chance of a mine in an unknown cell."""
+    cdef int step = step_of(&solver.frontier, cell)
+    return solver.frontier.steps[step].chance if step >= 0 else solver.census.interior_chance
+
+
+cdef inline bint is_clearly_below(double a, double b) noexcept nogil:
+    """Chances that are equal may differ by rounding, which must not decide a move."""
+    return a < b * (1 - 1e-9)

@@ -1,0 +1,198 @@
+"""A position with its frontier and census, and the safest move in it."""
+
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..base.memory cimport Arena
+from ..base.status cimport BROKEN_CLUE, OK, Status
+from ..base.stopping cimport Stop
+from ..bits.planes cimport (
+    Grid,
+    add_cell,
+    block_of_nine,
+    count_plane,
+    first_of_nine,
+    make_plane,
+    next_cell,
+    remove_cell,
+)
+from ..bits.words cimport count_bits, lowest_bit, without_lowest
+from .counting cimport count_layouts, make_census
+from .frontier cimport (
+    FULL_WIDTH,
+    MINED,
+    QUICK_WIDTH,
+    SAFE,
+    Clue,
+    Decided,
+    Position,
+    Step,
+    Verdict,
+    before_decided,
+    make_frontier,
+    next_decided,
+    walk_frontier,
+)
+
+
+cdef enum:
+    # Cheap deductions only shrink the frontier, which is solved in full anyway. They are capped
+    # because a long chain of them could take a pass a link.
+    SINGLE_NUMBER_PASSES = 3
+    QUICK_WALKS = 8
+
+
+cdef int make_solver(Solver* solver, Arena arena, const Grid* grid) except -1:
+    cdef int64_t row, col, last_row = (grid.rows - 1) * grid.pitch
+    solver.position.grid, solver.position.unknown = grid, make_plane(grid, arena)
+    solver.position.clues = <Clue*>arena.take_unset(grid.rows * grid.cols + 1, sizeof(Clue))
+    make_frontier(&solver.frontier, arena, grid)
+    make_census(&solver.census, arena, grid.rows * grid.cols)
+    solver.mined, solver.safe = make_plane(grid, arena), make_plane(grid, arena)
+    solver.interior, solver.spare = make_plane(grid, arena), make_plane(grid, arena)
+    solver.corners, solver.rim = make_plane(grid, arena), make_plane(grid, arena)
+    for col in range(grid.cols):
+        add_cell(solver.rim, col)
+        add_cell(solver.rim, last_row + col)
+    for col in (0, grid.cols - 1):
+        add_cell(solver.corners, col)
+        add_cell(solver.corners, last_row + col)
+        for row in range(grid.rows):
+            add_cell(solver.rim, row * grid.pitch + col)
+    return 0
+
+
+cdef Status solve(Solver* solver, int most_width, Stop* stop) noexcept nogil:
+    cdef Status status = walk_frontier(&solver.frontier, &solver.position, most_width, stop)
+    if status != OK:
+        return status
+    return count_layouts(&solver.census, &solver.frontier, &solver.position, stop)
+
+
+cdef inline void decide(Solver* solver, int64_t cell, Verdict verdict) noexcept nogil:
+    remove_cell(solver.position.unknown, cell)
+    add_cell(solver.mined if verdict == MINED else solver.safe, cell)
+
+
+cdef Status update_clues(Solver* solver, int64_t mines) noexcept nogil:
+    """Bring the clues up to date with the proved cells, and settle those that decide themselves."""
+    cdef Position* position = &solver.position
+    cdef Grid grid = position.grid[0]
+    cdef int32_t at, kept, count, passes_left = SINGLE_NUMBER_PASSES
+    cdef bint changed = True
+    cdef uint32_t cells
+    cdef Clue clue
+    while changed:
+        changed, kept = False, 0
+        for at in range(position.clue_count):
+            clue = position.clues[at]
+            clue.need -= count_bits(clue.hidden & block_of_nine(&grid, solver.mined, clue.cell))
+            clue.hidden = cells = block_of_nine(&grid, position.unknown, clue.cell)
+            count = count_bits(cells)
+            if not 0 <= clue.need <= count:
+                solver.frontier.culprit = clue.cell
+                return BROKEN_CLUE
+            if count and (passes_left == 0 or 0 < clue.need < count):
+                position.clues[kept] = clue
+                kept += 1
+                continue
+            while cells:
+                decide(solver, first_of_nine(&grid, clue.cell, cells), MINED if clue.need else SAFE)
+                cells, changed = without_lowest(cells), True
+        position.clue_count, passes_left = kept, passes_left - 1
+    position.cells = count_plane(&grid, position.unknown)
+    position.mines = mines - count_plane(&grid, solver.mined)
+    return OK
+
+
+cdef bint decide_steps(Solver* solver) noexcept nogil:
+    """Returns whether any step had a verdict."""
+    cdef Decided decided = before_decided()
+    while next_decided(&solver.frontier, &decided):
+        decide(solver, decided.cell, decided.verdict)
+    return decided.cell >= 0
+
+
+cdef Status solve_view(Solver* solver, int64_t mines, bint tidy, Stop* stop) noexcept nogil:
+    cdef Status status
+    cdef int _
+    memset(solver.safe, 0, solver.position.grid.words * sizeof(uint64_t))
+    # A frontier that is too wide for a quick walk often falls apart once its proved cells are gone.
+    for _ in range(QUICK_WALKS):
+        status = update_clues(solver, mines)
+        if status == OK:
+            status = walk_frontier(&solver.frontier, &solver.position, QUICK_WIDTH, stop)
+        if status != OK:
+            return status
+        if not (solver.frontier.relaxed and decide_steps(solver)):
+            break
+    if solver.frontier.relaxed:
+        status = update_clues(solver, mines)
+        if status == OK:
+            status = solve(solver, FULL_WIDTH, stop)
+    else:
+        status = count_layouts(&solver.census, &solver.frontier, &solver.position, stop)
+    if status == OK and (tidy or not solver.census.exact) and decide_steps(solver):
+        status = update_clues(solver, mines)
+        if status == OK:
+            status = solve(solver, FULL_WIDTH, stop)
+    return status
+
+
+cdef void find_interior(Solver* solver) noexcept nogil:
+    cdef int32_t at
+    memcpy(solver.interior, solver.position.unknown, solver.position.grid.words * sizeof(uint64_t))
+    for at in range(solver.frontier.member_count):
+        remove_cell(solver.interior, solver.frontier.members[at])
+
+
+cdef inline int64_t most_sheltered(Solver* solver) noexcept nogil:
+    """The first interior cell of those with the fewest neighbours."""
+    cdef const Grid* grid = solver.position.grid
+    cdef const uint64_t* places[3]
+    cdef int64_t kind, word
+    places[0], places[1], places[2] = solver.corners, solver.rim, grid.board
+    find_interior(solver)
+    for kind in range(3):
+        for word in range(grid.words):
+            if solver.interior[word] & places[kind][word]:
+                return word * 64 + lowest_bit(solver.interior[word] & places[kind][word])
+    return -1
+
+
+cdef inline int64_t rank_of(const Grid* grid, int64_t cell, int open_neighbours) noexcept nogil:
+    """Ties go to the fewest closed neighbours, as such a cell most often decides them."""
+    cdef int64_t closed = count_bits(block_of_nine(grid, grid.board, cell)) - open_neighbours
+    return closed << 32 | cell
+
+
+cdef int64_t safest_cell(Solver* solver) noexcept nogil:
+    cdef const Grid* grid = solver.position.grid
+    cdef const Step* step
+    cdef double lowest = solver.census.interior_chance if solver.census.interior else 1
+    cdef int64_t best = INT64_MAX
+    cdef int32_t at, member
+    for at in range(solver.frontier.step_count):
+        if solver.frontier.steps[at].size:
+            lowest = min(lowest, solver.frontier.steps[at].chance)
+    if lowest == 1:
+        return -1
+    if (solver.census.interior and solver.census.interior_verdict != MINED
+            and not is_clearly_below(lowest, solver.census.interior_chance)):
+        best = rank_of(grid, most_sheltered(solver), 0)
+    for at in range(solver.frontier.step_count):
+        step = &solver.frontier.steps[at]
+        if step.verdict != MINED and not is_clearly_below(lowest, step.chance):
+            for member in range(step.first_member, step.first_member + step.size):
+                best = min(best, rank_of(grid, solver.frontier.members[member], step.clue_count))
+    return best & 0xffffffffLL
+
+
+cdef int64_t first_safe_cell(Solver* solver) noexcept nogil:
+    cdef int64_t word
+    decide_steps(solver)
+    if solver.census.interior and solver.census.interior_verdict == SAFE:
+        find_interior(solver)
+        for word in range(solver.position.grid.words):
+            solver.safe[word] |= solver.interior[word]
+    return next_cell(solver.position.grid, solver.safe, -1)

@@ -1,0 +1,2 @@
+STRATEGIES: tuple[str, ...]
+SOLVER_STRATEGIES: tuple[str, ...]

@@ -1,0 +1,105 @@
+"""Guesses that no number can ever spare the player.
+
+Take two cells side by side with one mine, or a 2x2 square with two mines on a diagonal. A neighbour
+tells the two arrangements apart only if it touches just one cell. If all such neighbours are mines
+or off the board, half of those layouts are lost however the game is played.
+"""
+
+from libc.stdint cimport int64_t
+
+from ..bits.planes cimport Grid, has_cell
+from ..solver.position cimport Solver, chance_at, is_clearly_below
+from .trials cimport Trials, begin_trial, finish_trial, suppose
+
+
+cdef enum:
+    # A pattern that needs more unknown cells to be mines is too unlikely to be worth a count.
+    MOST_SUPPOSED = 2
+
+cdef struct Offset:
+    int down, across
+
+# A pattern around the cell in question, which is at (0, 0) and holds a mine.
+cdef struct Pattern:
+    int mine_count, safe_count
+    Offset mines[6]     # first those of the pattern itself, then the neighbours that could tell
+    Offset safe[2]
+    int own_mines
+
+
+cdef inline Pattern pair_towards(int down, int across) noexcept nogil:
+    cdef Pattern pattern
+    cdef int side
+    pattern.mine_count, pattern.safe_count, pattern.own_mines = 6, 1, 0
+    pattern.safe[0] = pattern.safe[1] = Offset(down, across)
+    for side in range(-1, 2):
+        pattern.mines[1 + side] = Offset(side * across - down, side * down - across)
+        pattern.mines[4 + side] = Offset(side * across + 2 * down, side * down + 2 * across)
+    return pattern
+
+
+cdef inline Pattern square_towards(int down, int across) noexcept nogil:
+    cdef Pattern pattern
+    pattern.mine_count, pattern.safe_count, pattern.own_mines = 5, 2, 1
+    pattern.safe[0], pattern.safe[1] = Offset(down, 0), Offset(0, across)
+    pattern.mines[0] = pattern.mines[5] = Offset(down, across)
+    pattern.mines[1], pattern.mines[2] = Offset(-down, -across), Offset(-down, 2 * across)
+    pattern.mines[3], pattern.mines[4] = Offset(2 * down, -across), Offset(2 * down, 2 * across)
+    return pattern
+
+
+cdef inline int64_t cell_at(const Grid* grid, Offset origin, Offset offset) noexcept nogil:
+    """Or -1, off the board."""
+    cdef int64_t row = origin.down + offset.down, col = origin.across + offset.across
+    return row * grid.pitch + col if 0 <= row < grid.rows and 0 <= col < grid.cols else -1
+
+
+cdef double chance_of(Trials* trials, int64_t cell, Offset origin, const Pattern* pattern,
+                      double least) noexcept nogil:
+    cdef const Solver* base = trials.base
+    cdef const Grid* grid = base.position.grid
+    cdef int64_t needed[6]
+    cdef int64_t other
+    cdef int at, count = 0
+    for at in range(pattern.safe_count):
+        other = cell_at(grid, origin, pattern.safe[at])
+        # In the other arrangement, which is just as likely, this cell is a mine.
+        if (other < 0 or not has_cell(base.position.unknown, other)
+                or is_clearly_below(chance_at(base, other), least)):
+            return 0
+    for at in range(pattern.mine_count):
+        other = cell_at(grid, origin, pattern.mines[at])
+        if other >= 0 and has_cell(base.position.unknown, other):
+            if is_clearly_below(chance_at(base, other), least):
+                return 0
+            needed[count] = other
+            count += 1
+        elif at < pattern.own_mines or (other >= 0 and not has_cell(base.mined, other)):
+            return 0
+    if count > MOST_SUPPOSED:
+        return 0
+    begin_trial(trials)
+    suppose(trials, cell, True)
+    for at in range(count):
+        suppose(trials, needed[at], True)
+    for at in range(pattern.safe_count):
+        suppose(trials, cell_at(grid, origin, pattern.safe[at]), False)
+    return finish_trial(trials, -1, 0)
+
+
+cdef double forced_risk(Trials* trials, int64_t cell, double least) noexcept nogil:
+    cdef int64_t pitch = trials.base.position.grid.pitch
+    cdef Offset origin = Offset(<int>(cell // pitch), <int>(cell % pitch))
+    cdef double risk = 0
+    cdef Pattern pattern
+    cdef int down, across
+    for down in range(-1, 2):
+        for across in range(-1, 2):
+            if down and across:
+                pattern = square_towards(down, across)
+            elif down or across:
+                pattern = pair_towards(down, across)
+            else:
+                continue
+            risk = max(risk, chance_of(trials, cell, origin, &pattern, least))
+    return risk

@@ -1,0 +1,139 @@
+"""Guesses to win the game, rather than only to survive the move. docs/lookahead.md explains."""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdlib cimport qsort
+
+from ..base.memory cimport Arena
+from ..base.status cimport OK, OUT_OF_MEMORY, Status
+from ..base.stopping cimport Stop
+from ..bits.planes cimport Grid, block_of_nine, has_cell, next_cell
+from ..bits.words cimport count_bits
+from ..solver.position cimport Solver, chance_at, find_interior, is_clearly_below
+from .endgame cimport make_endgame, search_endgame
+from .forced_guess cimport forced_risk
+from .trials cimport Trials, make_trials
+from .two_moves cimport Prospect, prospect_of
+
+IDEAS = {
+    "two moves": TWO_MOVES,
+    "silent cells": SILENT_CELLS,
+    "forced guess": FORCED_GUESS,
+    "shared risk": SHARED_RISK,
+    "endgame": ENDGAME,
+}
+
+cdef enum:
+    # The budget for the trials of one guess, in cells, edges and products.
+    MOST_WORK = 1 << 19
+    INTERIOR_CANDIDATES = 6
+
+# Tuned by paired experiments. A candidate needs this share of the best safety, ...
+cdef double LEAST_SAFETY = 0.9, LEAST_INTERIOR_SAFETY = 0.95
+# ... and is forgiven this share of the risk that a forced guess would bring anyway.
+cdef double FORGIVEN = 0.9, NEGLIGIBLE_RISK = 0.01
+
+
+cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) except -1:
+    make_trials(&lookahead.trials, arena, grid)
+    make_endgame(&lookahead.endgame, arena)
+    lookahead.candidates = <Candidate*>arena.take_unset(grid.rows * grid.cols, sizeof(Candidate))
+    lookahead.ideas = ALL_IDEAS
+    return 0
+
+
+cdef bint guess_by_search(Lookahead* lookahead, Solver* solver, Guess* guess) noexcept nogil:
+    cdef int64_t cell
+    cdef Status status = search_endgame(&lookahead.endgame, solver, &cell)
+    if status == OUT_OF_MEMORY:
+        lookahead.trials.failure = status
+    elif status == OK:
+        guess[0] = Guess(cell, ENDGAME, lookahead.endgame.win_chance)
+    return status == OK
+
+
+cdef bint guess_where_forced(Trials* trials, Guess* guess) noexcept nogil:
+    """A cell that is a mine only as half of a 50/50 is free to open, and may tell something."""
+    cdef int32_t at
+    cdef int64_t cell
+    cdef double risk, lowest = 0.6  # such a cell's risk is at most a half
+    for at in range(trials.base.frontier.member_count):
+        cell = trials.base.frontier.members[at]
+        risk = chance_at(trials.base, cell)
+        if (is_clearly_below(risk, lowest) and trials.work <= MOST_WORK
+                and not is_clearly_below(forced_risk(trials, cell, risk), risk)):
+            guess[0], lowest = Guess(cell, FORCED_GUESS, 0), risk
+    return guess.reason == FORCED_GUESS
+
+
+cdef int safer_first(const void* a, const void* b) noexcept nogil:
+    cdef const Candidate* first = <const Candidate*>a
+    cdef const Candidate* second = <const Candidate*>b
+    if first.risk != second.risk:
+        return -1 if first.risk < second.risk else 1
+    return first.around - second.around or first.cell - second.cell
+
+
+cdef inline Candidate candidate_at(const Solver* base, int64_t cell) noexcept nogil:
+    cdef uint32_t around = block_of_nine(base.position.grid, base.position.unknown, cell)
+    return Candidate(chance_at(base, cell), count_bits(around), <int32_t>cell)
+
+
+cdef int64_t list_candidates(Candidate* candidates, Solver* base) noexcept nogil:
+    """The frontier, and some of the interior, safest first."""
+    cdef const Grid* grid = base.position.grid
+    cdef int64_t cell, count = 0, at
+    cdef uint32_t around, sizes_seen = 0
+    find_interior(base)
+    cell = next_cell(grid, base.interior, -1) if base.census.interior_chance < 1 else -1
+    while cell >= 0:
+        # Cells that touch only the interior differ in nothing but their number of neighbours.
+        around = block_of_nine(grid, base.position.unknown, cell)
+        if around != block_of_nine(grid, base.interior, cell):
+            candidates[count] = candidate_at(base, cell)
+            count += 1
+        elif not sizes_seen >> count_bits(around) & 1:
+            sizes_seen |= 1 << count_bits(around)
+            candidates[count] = candidate_at(base, cell)
+            count += 1
+        cell = next_cell(grid, base.interior, cell)
+    qsort(candidates, count, sizeof(Candidate), safer_first)
+    count = min(count, <int64_t>INTERIOR_CANDIDATES)
+    for at in range(base.frontier.member_count):
+        candidates[count] = candidate_at(base, base.frontier.members[at])
+        count += candidates[count].risk < 1
+    qsort(candidates, count, sizeof(Candidate), safer_first)
+    return count
+
+
+cdef void guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess) noexcept nogil:
+    cdef Trials* trials = &lookahead.trials
+    cdef int64_t at, cell, count = list_candidates(lookahead.candidates, base)
+    cdef double safety, bonus = 1, best = 0, best_safety = 0
+    cdef Prospect prospect
+    for at in range(count):
+        cell, safety = lookahead.candidates[at].cell, 1 - lookahead.candidates[at].risk
+        if (safety < LEAST_SAFETY * best_safety or trials.work > MOST_WORK
+                or trials.failure != OK):
+            break
+        if safety < LEAST_INTERIOR_SAFETY * best_safety and has_cell(base.interior, cell):
+            continue
+        if lookahead.ideas & SHARED_RISK:
+            bonus = 1 + FORGIVEN * forced_risk(trials, cell, NEGLIGIBLE_RISK) / safety
+        prospect = prospect_of(trials, cell, best / bonus)
+        if prospect.is_silent and lookahead.ideas & SILENT_CELLS:
+            continue
+        best_safety = max(best_safety, safety)
+        if is_clearly_below(best, prospect.score * bonus):
+            best, guess[0] = prospect.score * bonus, Guess(cell, TWO_MOVES, prospect.progress)
+
+
+cdef Status look_ahead(Lookahead* lookahead, Solver* solver, Guess* guess,
+                       Stop* stop) noexcept nogil:
+    cdef Trials* trials = &lookahead.trials
+    cdef int ideas = lookahead.ideas
+    trials.base, trials.stop, trials.work, trials.failure = solver, stop, 0, OK
+    if ideas & ENDGAME and guess_by_search(lookahead, solver, guess):
+        return OK
+    if not (ideas & FORCED_GUESS and guess_where_forced(trials, guess)) and ideas & TWO_MOVES:
+        guess_by_two_moves(lookahead, solver, guess)
+    return trials.failure

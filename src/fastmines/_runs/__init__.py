@@ -1,0 +1,1 @@
+"""How a range of layouts is shared among workers, and its parts are added up."""

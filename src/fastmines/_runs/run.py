@@ -1,0 +1,63 @@
+"""What the results of `simulate` and `survey` have in common."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from fastmines._base.types import Cell
+from fastmines._deck import Deck
+from fastmines.spec import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The outcome for an unbroken range of layouts, with the parameters that reproduce it."""
+
+    spec: Spec
+    seed: int
+    first_click: str
+    start: Cell
+    no_guess: bool
+    index: int
+    """The number of the first layout."""
+
+    def _count(self) -> int:
+        raise NotImplementedError
+
+    def _followed_by(self, other: Self) -> Self:
+        raise NotImplementedError
+
+    def _parameters(self) -> dict[str, Any]:
+        """Those that two runs must share to be added."""
+        return Deck(*(getattr(self, field.name) for field in fields(Deck))).to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The parameters and totals, as values that JSON can hold."""
+        return {**self._parameters(), "index": self.index}
+
+    def __add__(self, other: Self) -> Self:
+        """Join two adjacent runs, in either order."""
+        if type(other) is not type(self):
+            return NotImplemented
+        theirs = other._parameters()
+        for name, value in self._parameters().items():
+            if value != theirs[name]:
+                raise ValueError(f"the runs differ in {name}: {value} and {theirs[name]}")
+        first, second = sorted([self, other], key=lambda run: (run.index, run._count()))
+        if first.index + first._count() != second.index:
+            raise ValueError(
+                f"the runs are not adjacent: one stops before index {first.index + first._count()} "
+                f"and the other starts at {second.index}"
+            )
+        return first._followed_by(second)
+
+    def __radd__(self, other: int) -> Self:
+        """Lets `sum` start from 0."""
+        return self if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.to_dict() == other.to_dict()
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function of the result so far, not {progress!r:.60}")
