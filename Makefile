@@ -27,7 +27,7 @@ bench-compare: $(VENV)/group-test
 bench: build $(VENV)/group-bench
 	$(BIN)/python -m pytest benchmarks --benchmark-columns=median,iqr,rounds --benchmark-sort=name $(ARGS)
 
-lint: build $(VENV)/group-lint
+lint: $(VENV)/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter-out %.h,$(KERNEL))
