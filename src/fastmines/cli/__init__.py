@@ -21,6 +21,9 @@ COMMANDS = {
     "deal": "write random layouts",
     "convert": "write a file's layouts in another format",
     "simulate": "play many games and report the win rate",
+    "compare": "play several strategies on the same layouts",
+    "replay": "show one simulated game move by move",
+    "solve": "tell whether layouts can be cleared without a guess",
     "survey": "measure many random layouts",
     "play": "play in your browser",
 }
