@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from fastmines._base.types import Layout
+from fastmines._base.types import Cell, Layout
 from fastmines.spec import PRESETS
 from fastmines.web.guards import OwnPageOnly, json_body, refusal
 from fastmines.web.sessions import MOST_SIDE, Session, Sessions
@@ -36,8 +36,8 @@ HINT_THREADS = 8
 class Api:
     """The engine runs in threads, and hints in threads of their own, so none waits on another."""
 
-    def __init__(self, file_layout: Layout | None) -> None:
-        self.file_layout, self.sessions = file_layout, Sessions()
+    def __init__(self, file_layout: Layout | None, file_start: Cell | None = None) -> None:
+        self.file_layout, self.file_start, self.sessions = file_layout, file_start, Sessions()
         self.hint_threads = ThreadPoolExecutor(HINT_THREADS, "fastmines-hint")
         self.move_locks: WeakKeyDictionary[Session, asyncio.Lock] = WeakKeyDictionary()
         self.hint_locks: WeakKeyDictionary[Session, asyncio.Lock] = WeakKeyDictionary()
@@ -62,7 +62,8 @@ class Api:
 
     async def create(self, request: Request) -> Response:
         settings = await json_body(request)
-        return self._added(await run_in_threadpool(Session, settings, self.file_layout))
+        session = await run_in_threadpool(Session, settings, self.file_layout, self.file_start)
+        return self._added(session)
 
     async def fork(self, request: Request) -> Response:
         return self._added(await self._in_turn(request, Session.fork))
@@ -103,8 +104,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return refusal(400, str(error))
 
 
-def make_app(file_layout: Layout | None = None) -> Starlette:
-    api = Api(file_layout)
+def make_app(file_layout: Layout | None = None, file_start: Cell | None = None) -> Starlette:
+    api = Api(file_layout, file_start)
     routes = [
         Route("/api/options", api.options),
         Route("/api/games", api.create, methods=["POST"]),

@@ -57,8 +57,10 @@ def _dealt_game(settings: Json) -> Game:
 
 
 class Session:
-    def __init__(self, settings: Json, file_layout: Layout | None) -> None:
-        """With no settings, the server's file is played if it has one."""
+    def __init__(
+        self, settings: Json, file_layout: Layout | None, file_start: Cell | None = None
+    ) -> None:
+        """With no settings, the server's file is played if it has one, from its first click."""
         if unknown := set(settings) - _SETTINGS:
             raise ValueError(f"{min(unknown)!r:.40} is not a setting")
         self.file = None if file_layout is None else fingerprint(file_layout)
@@ -66,6 +68,8 @@ class Session:
             raise ValueError("this link needs its layout's file: run `fastmines play FILE` with it")
         if file_layout is not None and (not settings or "file" in settings):
             self.game = Game.from_layout(file_layout)
+            if file_start is not None:
+                settings = {"start": file_start} | settings
         else:
             self.game, self.file = _dealt_game(settings), None
         self.start: Cell | None = None
