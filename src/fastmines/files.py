@@ -1,45 +1,65 @@
 """Boards, layouts and positions in files. docs/formats.md lists the formats.
 
-The format is told from a file's suffix and content, unless `format` names it.
+The format is told from a file's suffix and content, unless `format` names it. `marks` gives
+meanings to a grid's own marks, as in {"x": "hidden", ".": "0"}: mine, safe, hidden, flag or 0 to 8.
 """
 
 import os
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 import numpy as np
 
 from fastmines import formats
 from fastmines._arrays import as_layout, as_layouts
+from fastmines._base.checks import whole_number
 from fastmines._base.types import Board, Layout, LayoutLike, View
 from fastmines.errors import FormatError
 from fastmines.formats._disk import check_size, read_file, write_file
 from fastmines.formats._grids import Document, Grid, Rows, cut
+from fastmines.formats._grids import MissingTotal as MissingTotal
 from fastmines.views import EXPLODED, FLAG, HIDDEN
 
 AnyPath = str | os.PathLike[str]
+_Marks = Mapping[str, str] | Mapping[int, str] | None
 
 _VIEW_BYTES = bytes.maketrans(
     b"012345678HFX", np.array([*range(9), HIDDEN, FLAG, EXPLODED], np.int8).tobytes()
 )
 
 
-def read_board(path: AnyPath, *, format: str | None = None) -> Board:
+def read_board(path: AnyPath, marks: _Marks = None, *, format: str | None = None) -> Board:
     """The one board in a file. A layout becomes a board with every cell hidden."""
     with formats.naming(os.fsdecode(path)):
-        return [list(row) for row in _read(path, format).only_grid().board()]
+        return [list(row) for row in _read(path, format, marks).only_grid().board()]
 
 
-def read_layouts(path: AnyPath, *, format: str | None = None) -> list[Layout]:
+def read_layouts(path: AnyPath, marks: _Marks = None, *, format: str | None = None) -> list[Layout]:
     """Every layout in a file. A board's mines are its `M` and `X` cells."""
     with formats.naming(os.fsdecode(path)):
-        return [layout_of(grid) for grid in _read(path, format).grids]
+        return [layout_of(grid) for grid in _read(path, format, marks).grids]
 
 
-def read_position(path: AnyPath, *, format: str | None = None) -> tuple[View, int]:
-    """A view and its mine total, from a `.mine` file or a part-played board."""
+def read_position(
+    path: AnyPath, mines: int | None = None, marks: _Marks = None, *, format: str | None = None
+) -> tuple[View, int]:
+    """A view and its mine total. Without `mines`, a file that gives none raises `MissingTotal`."""
     with formats.naming(os.fsdecode(path)):
-        return position_of(_read(path, format).only_grid())
+        return position_of(_read(path, format, marks).only_grid(), mines)
+
+
+def parse_position(
+    data: bytes,
+    name: str = "",
+    mines: int | None = None,
+    marks: _Marks = None,
+    *,
+    format: str | None = None,
+) -> tuple[View, int]:
+    """As `read_position`, from a file's bytes. Its `name` gives a suffix, and starts each error."""
+    with formats.naming(name):
+        check_size(len(data))
+        return position_of(formats.parse(data, name, format, marks).only_grid(), mines)
 
 
 def write_layouts(
@@ -51,21 +71,19 @@ def write_layouts(
         write_file(name, encode(formats.writer_for(name, format), layouts))
 
 
-def _read(path: AnyPath, format: str | None) -> Document:
+def _read(path: AnyPath, format: str | None, marks: _Marks) -> Document:
     name = os.fsdecode(path)
-    return formats.parse(read_file(name), name, format)
+    return formats.parse(read_file(name), name, format, marks)
 
 
 def layout_of(grid: Grid) -> Layout:
-    letters = np.frombuffer("".join(grid.board()).encode("ascii", "replace"), np.uint8)
-    mines: Layout = (letters == ord("M")) | (letters == ord("X"))
-    return mines.reshape(grid.shape)
+    return np.frombuffer(bytearray(grid.layout()), np.bool_).reshape(grid.shape)
 
 
-def position_of(grid: Grid) -> tuple[View, int]:
-    rows, mines = grid.position()
+def position_of(grid: Grid, mines: int | None = None) -> tuple[View, int]:
+    rows, total = grid.position(None if mines is None else whole_number(mines, "mines"))
     values = bytearray("".join(rows).encode().translate(_VIEW_BYTES))
-    return np.frombuffer(values, np.int8).reshape(grid.shape), mines
+    return np.frombuffer(values, np.int8).reshape(grid.shape), total
 
 
 def check_writable_cells(cells: int) -> None:

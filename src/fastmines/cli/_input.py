@@ -2,19 +2,47 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from fastmines import formats
 from fastmines.formats._disk import read_file, read_stream
 from fastmines.formats._grids import Document
+from fastmines.formats._marks import checked_marks
+
+if TYPE_CHECKING:
+    from fastmines._base.types import View
 
 FILE_HELP = "a board file, or - for standard input"
 
 
+class _AddMark(argparse.Action):
+    def __call__(self, _: Any, arguments: Any, value: Any, option: str | None = None) -> None:
+        mark, equals, meaning = value.rpartition("=")
+        marks = dict(arguments.marks or {})
+        try:
+            if not equals:
+                raise ValueError(f"expected MARK=MEANING, such as x=hidden, not {value!r:.40}")
+            if marks.setdefault(mark, meaning) != meaning:
+                raise ValueError(f"the mark {mark!r:.40} is given two meanings")
+            checked_marks(marks)
+        except ValueError as error:
+            raise argparse.ArgumentError(self, str(error)) from None
+        arguments.marks = marks
+
+
 def add_format_option(parser: argparse.ArgumentParser) -> None:
+    """`--format` and `--mark`, for `reading`."""
     parser.add_argument(
         "--format", choices=formats.FORMATS, help="the input's; default: by suffix and content"
+    )
+    parser.add_argument(
+        "--mark",
+        dest="marks",
+        action=_AddMark,
+        metavar="MARK=MEANING",
+        help="read a mark as mine, safe, hidden, flag or 0 to 8, as in x=hidden; may be repeated",
     )
 
 
@@ -23,9 +51,27 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def add_position_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument(
+        "--mines", type=int, metavar="N", help="the mine total, flagged ones too, if FILE lacks it"
+    )
+    add_input_options(parser)
+
+
 @contextmanager
-def reading(path: str, format: str | None) -> Iterator[Document]:
+def reading(
+    path: str, format: str | None, marks: Mapping[str, str] | None = None
+) -> Iterator[Document]:
     """Format errors within the block name the file too."""
     with formats.naming("standard input" if path == "-" else path):
         data = read_stream(sys.stdin.buffer) if path == "-" else read_file(path)
-        yield formats.parse(data, path, format)
+        yield formats.parse(data, path, format, marks)
+
+
+def read_position_argument(arguments: argparse.Namespace) -> tuple["View", int]:
+    """The view and the mine total that the options of `add_position_options` give."""
+    from fastmines.files import position_of  # `reveal` starts without NumPy
+
+    with reading(arguments.file, arguments.format, arguments.marks) as document:
+        return position_of(document.only_grid(), arguments.mines)

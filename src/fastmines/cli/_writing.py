@@ -1,12 +1,13 @@
 """The layout files that commands write."""
 
 import sys
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
 from fastmines import formats
 from fastmines._base.types import Layout
-from fastmines.cli._output import print_json
+from fastmines.cli._output import print_json, report_error
 from fastmines.files import encode
 from fastmines.formats._disk import write_file
 
@@ -24,8 +25,13 @@ class Destination:
             self.writer = formats.writer_for(path, format)
 
     def write(self, layouts: Iterable[Layout], summary: dict[str, Any]) -> None:
-        with formats.naming("standard output" if self.path == "-" else self.path):
+        with (
+            formats.naming("standard output" if self.path == "-" else self.path),
+            warnings.catch_warnings(record=True, action="always", category=UserWarning) as caveats,
+        ):
             data = encode(self.writer, layouts)
+        for caveat in caveats:
+            report_error(f"warning: {caveat.message}")
         if self.path == "-":
             sys.stdout.buffer.write(data)
             return

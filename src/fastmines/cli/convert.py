@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     destination = Destination(arguments.output, arguments.to, arguments.json)
-    with reading(arguments.input, arguments.format) as document:
+    with reading(arguments.input, arguments.format, arguments.marks) as document:
         layouts = [layout_of(grid) for grid in document.grids]
     destination.write(layouts, {"layouts": len(layouts)})
     return 0

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with reading(arguments.file, arguments.format) as document:
+    with reading(arguments.file, arguments.format, arguments.marks) as document:
         layouts = [layout_of(grid) for grid in document.grids]
     if arguments.json:
         print_json([count_adjacent(layout).tolist() for layout in layouts])

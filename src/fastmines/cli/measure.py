@@ -29,8 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 class _Measurer:
-    def __init__(self, format: str | None) -> None:
-        self.format, self.failures = format, 0
+    def __init__(self, format: str | None, marks: dict[str, str] | None) -> None:
+        self.format, self.marks, self.failures = format, marks, 0
 
     def fail(self, error: object) -> None:
         self.failures += 1
@@ -40,7 +40,7 @@ class _Measurer:
         for path in paths:
             for file in self._files_in(path) if path != "-" and os.path.isdir(path) else [path]:
                 try:
-                    with reading(file, self.format) as document:
+                    with reading(file, self.format, self.marks) as document:
                         layouts = [layout_of(grid) for grid in document.grids]
                 except (ValueError, OSError) as error:
                     self.fail(error)
@@ -50,11 +50,11 @@ class _Measurer:
                     yield file, number, *layout.shape, mines, *measure(layout), zini(layout)
 
     def _files_in(self, top: str) -> Iterator[str]:
-        known, found, passed_over = {*formats.BY_SUFFIX, *formats.OTHER_REPLAYS}, 0, []
+        found, passed_over = 0, []
         for folder, subfolders, names in os.walk(top, onerror=self.fail):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for path in (os.path.join(folder, n) for n in sorted(names) if not n.startswith(".")):
-                if not (self.format or formats.suffix_of(path) in known):
+                if not (self.format or formats.suffix_of(path) in formats.BY_SUFFIX):
                     passed_over.append(path)
                 elif not os.path.isfile(path):  # opening a pipe would wait for ever
                     self.fail(f"{path}: not a regular file")
@@ -77,7 +77,7 @@ def _as_text(name: str) -> str:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.csv and arguments.json:
         raise ValueError("choose either --csv or --json")
-    measurer = _Measurer(arguments.format)
+    measurer = _Measurer(arguments.format, arguments.marks)
     rows = measurer.rows(arguments.files)
     if arguments.csv:
         # Names are quoted, so that a semicolon in one cannot start a field in any locale.

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from fastmines._base.checks import whole_number
 from fastmines._base.extras import needs_extra
-from fastmines._base.types import Layout
+from fastmines._base.types import Cell, Layout
 from fastmines.cli._input import FILE_HELP, add_format_option, reading
 from fastmines.files import layout_of
 from fastmines.game import Game
@@ -26,12 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_format_option(parser)
 
 
-def _layout(path: str, format: str | None) -> Layout:
-    with reading(path, format) as document:
-        layout = layout_of(document.only_grid())
+def _game(arguments: argparse.Namespace) -> tuple[Layout, Cell | None]:
+    """The file's layout, and its first click unless that would end the game."""
+    with reading(arguments.file, arguments.format, arguments.marks) as document:
+        grid = document.only_grid()
+        layout = layout_of(grid)
     check_playable(*layout.shape)
     Game.from_layout(layout)  # refuses a layout with no safe cell
-    return layout
+    return layout, None if grid.start is None or layout[grid.start] else grid.start
 
 
 def _listen(port: int) -> socket.socket:
@@ -53,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
 
         from fastmines.web.app import make_app
 
-    app = make_app(_layout(arguments.file, arguments.format) if arguments.file else None)
+    app = make_app(*_game(arguments)) if arguments.file else make_app()
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
     with _listen(arguments.port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{HOST}:{listener.getsockname()[1]}/"

@@ -1,36 +1,52 @@
 """Readers and writers of board files, a module a format. docs/formats.md describes them."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from fastmines._base.checks import one_of
 from fastmines.errors import FormatError
+from fastmines.formats import _evf, _mvf, _npy, _rawvf, _rmv, _tatham
+
+# isort: split
 from fastmines.formats import avf, counted, delimited, json_text, link, mbf, mine, text_grid
-from fastmines.formats._detection import detect
 from fastmines.formats._grids import Document, Rows
+from fastmines.formats._marks import checked_marks
+from fastmines.formats._text import Sample, decode
 
 Writer = Callable[[Sequence[Rows]], bytes]
 
 
 class Format(NamedTuple):
     suffixes: str
-    read: Callable[[bytes], Document]
+    read: Callable[..., Document]
     write: Writer | None
+    recognise: Callable[[Sample], bool] | None = None
+    takes_marks: bool = False
+    """Whether `read` takes marks after the bytes."""
+    yields_to: Collection[str] | None = ()
+    """The other formats that people save under its suffixes. None stands for all."""
 
 
+# The first to recognise a file takes it, so those that can be surest come first.
 FORMATS = {
-    "json": Format(".json", json_text.read, json_text.write),
-    "text": Format(".txt", text_grid.read, text_grid.write),
-    "counted": Format(".uva .in", counted.read, counted.write),
-    "csv": Format(".csv", delimited.read, delimited.write_csv),
-    "tsv": Format(".tsv", delimited.read, delimited.write_tsv),
-    "mbf": Format(".mbf .abf", mbf.read, mbf.write),
-    "hex": Format(".hex", mbf.read_hex, mbf.write_hex),
-    "avf": Format(".avf", avf.read, None),
-    "link": Format(".link .url", link.read, link.write),
-    "mine": Format(".mine", mine.read, mine.write),
+    "npy": Format(".npy", _npy.read, _npy.write, _npy.recognise, True),
+    "rmv": Format(".rmv", _rmv.read, None, _rmv.recognise),
+    "mbf": Format(".mbf .abf", mbf.read, mbf.write, mbf._recognise, yields_to=["hex"]),
+    "rawvf": Format(".rawvf", _rawvf.read, None, _rawvf.recognise),
+    "json": Format(".json", json_text.read, json_text.write, json_text._recognise, True),
+    "mine": Format(".mine", mine.read, mine.write, mine._recognise),
+    "link": Format(".link .url", link.read, link.write, link._recognise, yields_to=None),
+    "tatham": Format("", _tatham.read, None, _tatham.recognise),
+    "hex": Format(".hex", mbf.read_hex, mbf.write_hex, mbf._recognise_hex),
+    "counted": Format(".uva .in", counted.read, counted.write, counted._recognise, True, None),
+    "text": Format(".txt", text_grid.read, text_grid.write, text_grid._recognise, True, None),
+    "csv": Format(".csv", delimited.read, delimited.write_csv, None, True, ["counted"]),
+    "tsv": Format(".tsv", delimited.read, delimited.write_tsv, None, True, ["counted"]),
+    "mvf": Format(".mvf", _mvf.read, None, _mvf.recognise),
+    "evf": Format(".evf", _evf.read, None, _evf.recognise),
+    "avf": Format(".avf", avf.read, None, avf._recognise),
 }
 WRITABLE = [name for name, entry in FORMATS.items() if entry.write]
 BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
@@ -43,31 +59,45 @@ def suffix_of(path: str) -> str:
 
 @contextmanager
 def naming(path: str) -> Iterator[None]:
-    """Put a file's name in front of the format errors that it causes."""
+    """Put a file's name, if it has one, in front of the format errors that it causes."""
     try:
         yield
     except FormatError as error:
-        raise FormatError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}" if path else str(error)) from None
 
 
-def parse(data: bytes, path: str = "", format: str | None = None) -> Document:
+def parse(
+    data: bytes, path: str = "", format: str | None = None, marks: Mapping[Any, Any] | None = None
+) -> Document:
+    meanings = checked_marks(marks)
     name = (
         _format_of(data, suffix_of(path)) if format is None else one_of(format, "format", FORMATS)
     )
-    return FORMATS[name].read(data)._replace(format=name)
+    entry = FORMATS[name]
+    document = entry.read(data, meanings) if entry.takes_marks else entry.read(data)
+    return document._replace(format=name).with_starts()
+
+
+def detect(data: bytes) -> str:
+    """The format that a file's content shows."""
+    if name := _recognised(data):
+        return name
+    decode(data)  # says why it is not text, unless it is empty
+    return "text"
+
+
+def _recognised(data: bytes) -> str | None:
+    sample = Sample.of(data)
+    found = (name for name, entry in FORMATS.items() if entry.recognise and entry.recognise(sample))
+    return next(found, None)
 
 
 def _format_of(data: bytes, suffix: str) -> str:
-    if suffix in OTHER_REPLAYS:
-        raise FormatError(f"{suffix[1:].upper()} replays cannot be read, only AVF ones")
-    name = BY_SUFFIX.get(suffix)
-    if name == "mbf" and len(data) != mbf.expected_size(data):
-        with suppress(FormatError):
-            return "hex" if detect(data) == "hex" else name
-    if name in ("csv", "tsv"):
-        return "counted" if detect(data) == "counted" and b"." in data else name
-    # People save anything under the other suffixes.
-    return name if name in ("json", "mbf", "hex", "avf", "mine") else detect(data)
+    name = BY_SUFFIX.get(suffix, "text")
+    if (others := FORMATS[name].yields_to) is None:
+        return detect(data)
+    found = _recognised(data) if others else None
+    return found if found and found in others else name
 
 
 def writer_for(path: str, format: str | None = None) -> Writer:

@@ -1,29 +1,55 @@
-"""What every reader gives: grids of characters, and their meaning as a board, layout or view.
+"""What every reader gives: grids of meanings, to be taken as a board, a layout or a position.
 
-Nothing in this package uses NumPy, so that small commands start quickly.
+Only the reader of NumPy's own files imports it, so that small commands start quickly.
 """
 
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from fastmines._base.limits import MOST_CELLS
 from fastmines.errors import FormatError
+from fastmines.formats import _numbers
+from fastmines.formats._marks import UNKNOWN, advice
 
 Rows = Sequence[str]
 """A layout as the writers take it: `*` for a mine and `.` otherwise."""
 
-BOARD_LETTERS = frozenset("EMBX12345678")
+Block = list[tuple[int, Sequence[str]]]
+"""Rows of marks, with the numbers of their lines (0 for none). An empty cell is a space."""
+
+_UPPER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _LAYOUT_AS_BOARD = str.maketrans("*.", "ME")
-_POSITION_AS_BOARD = str.maketrans("FH0", "MEB")
-_BOARD_AS_POSITION = str.maketrans("MEB", "HH0")
+_AS_BOARD = str.maketrans("FCH0", "MMEB")
+_AS_POSITION = str.maketrans("MECB", "HHH0")
+_CLOSE_NUMBERS = str.maketrans("012345678", "E" * 9)
+_CLAIMS = b"MXFC"  # what counts as a mine in a layout
+
+
+class MissingTotal(FormatError):
+    """A position does not state its mine total, and the caller gave none."""
+
+
+class Kind(Enum):
+    PLAIN = auto()
+    LETTERS = auto()
+    """In the letters of `update_board`, which keeps marks of the user's own."""
+    COUNTS = auto()
+    """With numbers that only annotate the mines, unless some are left unopened."""
+    POSITION = auto()
+    """A position by its format. Whether it is possible is for the solver to say."""
 
 
 class Grid(NamedTuple):
-    """A board. A layout is read as the board on which nothing is open."""
-
     rows: Rows
+    """A meaning for each cell."""
     total: int | None = None
-    """Set for a position, whose rows hold digits, `F` and `H` instead of board letters."""
+    """The mine total, if the file states it."""
+    kind: Kind = Kind.PLAIN
+    written: Block | None = None
+    """The marks, in a format that lets the caller give them meanings."""
+    start: tuple[int, int] | None = None
+    """The first click, if the file states it."""
 
     @classmethod
     def of_layout(cls, rows: Iterable[str]) -> "Grid":
@@ -31,8 +57,7 @@ class Grid(NamedTuple):
 
     @classmethod
     def of_mines(cls, rows: int, cols: int, mines: Iterable[tuple[int, int]]) -> "Grid":
-        if not rows * cols:
-            raise FormatError(f"the header gives an empty board, {cols} wide by {rows}")
+        _check_not_empty(rows, cols)
         cells = bytearray(b"E" * (rows * cols))
         for number, (row, col) in enumerate(mines, 1):
             if not (0 <= row < rows and 0 <= col < cols):
@@ -44,32 +69,120 @@ class Grid(NamedTuple):
             cells[row * cols + col] = ord("M")
         return cls(cut(cells.decode(), cols))
 
+    @classmethod
+    def of_bits(cls, rows: int, cols: int, data: bytes) -> "Grid":
+        """A bit a cell, row after row, high bit first."""
+        _check_not_empty(rows, cols)
+        bits = f"{int.from_bytes(data):0{8 * len(data)}b}"
+        if "1" in bits[rows * cols :]:
+            raise FormatError("there is a mine past the last cell")
+        return cls(cut(bits[: rows * cols].translate(str.maketrans("10", "ME")), cols))
+
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])
 
-    def board(self) -> Rows:
-        if self.total is None:
-            return self.rows
-        if (flags := sum(row.count("F") for row in self.rows)) != self.total:
-            raise FormatError(
-                f"this is a position, which does not say where the mines are: it has {flags} flags "
-                f"for {self.total} mines"
+    def layout(self) -> bytes:
+        """A byte a cell, 1 for a mine, once the total and every number are seen to agree."""
+        cells = self._cells()
+        mines = _numbers.mask_of(cells, _CLAIMS)
+        others = cells.translate(None, b"ME")
+        if others and self.total is None and (at := _first_of(cells, b"HF")) >= 0:
+            raise self._error(
+                at,
+                "is hidden or flagged, so this is a position, which does not say where the mines "
+                "are. If it means something else, say so",
+                "mine",
             )
-        return [row.translate(_POSITION_AS_BOARD) for row in self.rows]
+        if self.total is not None and self.total != (count := mines.count(1)):
+            if self.kind is Kind.POSITION or _first_of(cells, b"HF") >= 0:
+                raise FormatError(
+                    "this is a position, which does not say where the mines are: it marks "
+                    f"{count} cells for {self.total} mines"
+                )
+            raise self._doubt(f"the mine total is {self.total}, but the grid has {count}")
+        if others and (wrong := _numbers.find(_numbers.WRONG_NUMBER, cells, mines, self.shape[1])):
+            raise self._doubt(f"{self._named(wrong[0])} is beside {wrong[1]} marked as mines")
+        return mines
 
-    def position(self) -> tuple[Rows, int]:
+    def board(self) -> Rows:
+        if self.kind is Kind.LETTERS and self.written:
+            return ["".join(row).translate(_UPPER) for _, row in self.written]
+        return [row.translate(_AS_BOARD) for row in self._played(self.layout())]
+
+    def position(self, mines: int | None = None) -> tuple[Rows, int]:
         """Rows of digits, `H`, `F` and `X`, and the mine total."""
-        if self.total is not None:
-            return self.rows, self.total
-        letters = "".join(self.rows)
-        if marks := set(letters) - BOARD_LETTERS - {"0"}:
-            raise FormatError(
-                f"the mark {min(marks)!r} does not say whether a mine lies under it, so the mine "
-                "total is unknown: write the position in the .mine format"
+        if mines is not None and self.total not in (None, mines):
+            raise FormatError(f"the file states {self.total} mines, but {mines} were given")
+        cells, rows, total = self._cells(), self.rows, self.total if mines is None else mines
+        if self.kind is not Kind.POSITION and _first_of(cells, b"HFC") < 0:
+            layout = self._replace(total=total).layout()
+            rows, total = self._played(layout) if mines is None else rows, layout.count(1)
+        elif total is None:
+            raise MissingTotal(
+                "the mine total is unknown: give it with --mines N (mines= in Python)"
             )
-        rows = [row.translate(_BOARD_AS_POSITION) for row in self.rows]
-        return rows, letters.count("M") + letters.count("X")
+        elif self.kind is not Kind.POSITION:
+            self._check_room(cells, total)
+        return [row.translate(_AS_POSITION) for row in rows], total
+
+    def check_known(self) -> None:
+        self._cells()
+
+    def _error(self, at: int, complaint: str, meaning: str) -> FormatError:
+        """About a cell's mark, with the option that would give it another meaning."""
+        return FormatError(
+            f"{self._named(at)} {complaint}, as with {advice(self._mark(at), meaning)}"
+        )
+
+    def _cells(self) -> bytes:
+        cells = "".join(self.rows).encode()
+        if (at := cells.find(ord(UNKNOWN))) < 0:
+            return cells
+        if "\ufffd" in self._mark(at):
+            raise FormatError(f"{self._named(at)} is not UTF-8: save the file as UTF-8")
+        raise self._error(
+            at, "has no known meaning here. Make it mine, safe, hidden, flag or 0", "hidden"
+        )
+
+    def _played(self, mines: bytes) -> Rows:
+        """The rows, less numbers that are no sign of play."""
+        cells = self._cells()
+        if (
+            self.kind is not Kind.COUNTS
+            or (b"E" in cells and b"0" in cells)
+            or _numbers.find(_numbers.UNOPENED_NUMBER, cells, mines, self.shape[1])
+        ):
+            return self.rows
+        return [row.translate(_CLOSE_NUMBERS) for row in self.rows]
+
+    def _check_room(self, cells: bytes, total: int) -> None:
+        closed = _numbers.mask_of(cells, _CLAIMS + b"EH")
+        if high := _numbers.find(_numbers.NUMBER_TOO_HIGH, cells, closed, self.shape[1]):
+            raise self._doubt(f"{self._named(high[0])} is beside only {high[1]} not open", b"0B")
+        if total > (room := closed.count(1)):
+            raise self._doubt(f"{total} mines do not fit in the {room} cells not open", b"0B")
+
+    def _doubt(self, complaint: str, suspects: bytes = _CLAIMS) -> FormatError:
+        """A mark that was taken wrongly is the likely cause."""
+        if not self.written:
+            return FormatError(complaint)
+        cells = self._cells()
+        at = next((at for at in map(cells.find, suspects + b"E") if at >= 0), 0)
+        option = advice(self._mark(at), "hidden")
+        return FormatError(f"{complaint}. If a mark means something else, say so, as with {option}")
+
+    def _mark(self, at: int) -> str:
+        row, col = divmod(at, self.shape[1])
+        return self.written[row][1][col] if self.written else self.rows[row][col]
+
+    def _named(self, at: int) -> str:
+        place, mark = divmod(at, self.shape[1]), self._mark(at)
+        line = self.written[place[0]][0] if self.written else 0
+        name = "an empty cell" if mark == " " else f"{mark!r:.40}"
+        if len(mark) > 1 and mark.isalpha():
+            return f"{on_line(line)}{name} is not one cell: at {place} it"
+        return f"{on_line(line)}{name} at {place}"
 
 
 class Document(NamedTuple):
@@ -77,10 +190,44 @@ class Document(NamedTuple):
     click: tuple[int, int] | None = None
     format: str = ""
 
+    @classmethod
+    def of_game(cls, grid: Grid, click: tuple[int, int] | None = None, bbbv: int = 0) -> "Document":
+        """A layout, checked against its total and its 3BV. A 3BV of 0 is none."""
+        mines = grid.layout()
+        if bbbv and bbbv != (found := _numbers.bbbv_of(mines, *grid.shape)):
+            raise FormatError(f"it states a 3BV of {bbbv}, but its layout has {found}")
+        return cls([grid], click)
+
+    def with_starts(self) -> "Document":
+        """The click is the start of each grid that it lies in."""
+        if self.click is None:
+            return self
+        row, col = self.click
+        grids = [
+            grid._replace(start=self.click)
+            if 0 <= row < grid.shape[0] and 0 <= col < grid.shape[1]
+            else grid
+            for grid in self.grids
+        ]
+        return self._replace(grids=grids)
+
     def only_grid(self) -> Grid:
         if len(self.grids) != 1:
             raise FormatError(f"expected one board, but found {len(self.grids)}")
         return self.grids[0]
+
+
+def _first_of(cells: bytes, meanings: bytes) -> int:
+    return min((at for at in map(cells.find, meanings) if at >= 0), default=-1)
+
+
+def _check_not_empty(rows: int, cols: int) -> None:
+    if not rows * cols:
+        raise FormatError(f"the header gives an empty board, {cols} wide by {rows}")
+
+
+def on_line(line: int) -> str:
+    return f"line {line}: " if line else ""
 
 
 def cut(cells: str, cols: int) -> list[str]:
@@ -90,7 +237,7 @@ def cut(cells: str, cols: int) -> list[str]:
 def check_header(line: int, rows: int, cols: int) -> None:
     if not 0 < rows * cols <= MOST_CELLS:
         raise FormatError(
-            f"line {line}: the header gives {rows} rows by {cols} columns, "
+            f"{on_line(line)}the header gives {rows} rows by {cols} columns, "
             f"but a board has from 1 to {MOST_CELLS} cells"
         )
 

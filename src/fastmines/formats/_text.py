@@ -1,52 +1,48 @@
-"""Text as people save it: any common encoding and line ending, perhaps under a title."""
+"""Text as people save and paste it: any line ending, perhaps in a fence or under a title."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
 from fastmines.errors import FormatError
 
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILLED_LINE = re.compile(r"\S.*")
-_NOT_GRID_LETTER = re.compile(r"[^\W\d_embxfEMBXF]")
+_FENCE = re.compile(r"`{3,}(?:(?:te?xt|plain\w*|json|[ct]sv|py(?:thon)?|console)$)?", re.MULTILINE)
+_SPOILER = re.compile(r"\|\|`?([^|`\n]+)`?\|\|")
+_WORD_AS_CELL = re.compile(r"true|false|:\w{1,40}:")
+_NOT_GRID_LETTER = re.compile(r"[^\W\d_embxfEMBXF]|\ufffd")
 # A number, a size or a date.
 _WORDLESS_TITLE = re.compile(r"# ?\d+|\d{1,3} ?[x×] ?\d{1,3}(/\d+)?|\d{1,4}([-/])\d\d?\2\d{1,4}")
-_TITLE_LENGTH = 200
+_TITLE_LENGTH, _TITLE_LINES = 200, 5
 _SEPARATORS = str.maketrans("", "", " \t,;'\"")
-# What word processors put in place of what was typed.
+# What word processors put in place of what was typed, and what turns a digit into an emoji.
 _TYPOGRAPHY = {
     "\r\r\n": "\n", "\r\n": "\n", "\r": "\n", "\xa0": " ", "\ufeff": "", "\u200b": "",
-    "\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"',
+    "\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u2212": "-",
+    "\ufe0f": "", "\u20e3": "",
 }  # fmt: skip
 
 
 def decode(data: bytes) -> str:
-    """Lines of the result end in a line feed."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and len(data) > 1 and data[:2].count(0) == 1:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise FormatError(f"byte {error.start} is not valid {encoding} text") from None
-        text = data.decode("cp1252", "replace")
-    for typographic, plain in _TYPOGRAPHY.items():
-        text = text.replace(typographic, plain)
+    """Lines of the result end in a line feed. Chat markup is gone, but no line is."""
+    text = plain(data.decode(json.detect_encoding(data), "replace"))
     text = text.rstrip("\x1a")  # the end-of-file mark of DOS
     if control := _CONTROL.search(text):
         raise FormatError(
             f"line {line_at(text, control.start())}: the character {control[0]!r} is not text, "
-            "and the file is no MBF or AVF either"
+            "and the file is in no binary format that can be told from its content"
         )
+    if "`" in text:
+        text = _FENCE.sub("", text)
+    return _SPOILER.sub(lambda cell: cell[1].strip() or " ", text) if "|" in text else text
+
+
+def plain(text: str) -> str:
+    for typographic, typed in _TYPOGRAPHY.items():
+        text = text.replace(typographic, typed)
     return text
 
 
@@ -67,14 +63,20 @@ def without_separators(line: str) -> str:
     return line.translate(_SEPARATORS)
 
 
+def strange_letters(line: str) -> set[str]:
+    """The letters that words have and rows lack."""
+    # The cut may split a word such as "false", so it is made again once the words are gone.
+    start = _WORD_AS_CELL.sub(lambda word: " " * len(word[0]), line[: 2 * _TITLE_LENGTH].lower())
+    return set(_NOT_GRID_LETTER.findall(start, 0, _TITLE_LENGTH))
+
+
 def looks_like_title(line: str) -> bool:
-    """Words have letters that rows lack. One such letter is more likely a mark, or a slip."""
-    start = re.sub("true|false", "", line[:_TITLE_LENGTH].lower())
-    if len(line) > _TITLE_LENGTH:
-        start = start[:-4]  # the cut may have split a "false"
-    letters = set(_NOT_GRID_LETTER.findall(start))
+    """One strange letter is more likely a mark, or a slip."""
+    letters, line = strange_letters(line), line.strip()
     return len(letters) > 1 or bool(
-        (letters and re.match(r"#|.*:\s*$", start)) or _WORDLESS_TITLE.fullmatch(line.strip())
+        (letters and (line[0] == "#" or line[-1] == ":"))
+        or "\ufffd\ufffd" in line
+        or _WORDLESS_TITLE.fullmatch(line)
     )
 
 
@@ -85,3 +87,30 @@ def lines_under_title(text: str, start: re.Pattern[str]) -> Iterator[tuple[int, 
         if start.match(line) or not looks_like_title(line):
             return chain([(number, line)], lines)
     return lines
+
+
+class Sample(NamedTuple):
+    """What a format's recogniser looks at."""
+
+    data: bytes
+    text: str
+    """Empty if the file is not text."""
+    openings: list[tuple[str, str]]
+    """The titles and the first line after them, each with the filled line below it."""
+
+    @classmethod
+    def of(cls, data: bytes) -> "Sample":
+        try:
+            text = decode(data)
+        except FormatError:
+            return cls(data, "", [])
+        lines = [line for _, line in islice(filled_lines(text), _TITLE_LINES + 1)]
+        openings = []
+        for line, below in islice(pairwise([*lines, ""]), _TITLE_LINES):
+            openings.append((line, below))
+            if not looks_like_title(line):
+                break
+        return cls(data, text, openings)
+
+    def opens_with(self, start: re.Pattern[str]) -> bool:
+        return any(start.match(line) for line, _ in self.openings)

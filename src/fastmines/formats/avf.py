@@ -1,31 +1,37 @@
 """AVF, a replay of Minesweeper Arbiter. Only its layout is read."""
 
+import re
+
 from fastmines.errors import FormatError
 from fastmines.formats._grids import Document, Grid
+from fastmines.formats._replays import Cursor
+from fastmines.formats._text import Sample
 
 LEVEL_AT, CUSTOM = 5, 6
 LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}
+# As in "[0|22.5.2021.16:39:05:9912|22.16:39:11:3325|HS|B28T6.41]", where B gives the 3BV.
+_SUMMARY = re.compile(rb"\[[0-3]\|[ -Z|]{1,120}?B([0-9]{1,5})T[-0-9.,]{1,12}\]")
 
 
 def has_level(data: bytes) -> bool:
     return len(data) > LEVEL_AT and data[LEVEL_AT] in (*LEVELS, CUSTOM)
 
 
+def _recognise(sample: Sample) -> bool:
+    return has_level(sample.data)
+
+
 def read(data: bytes) -> Document:
     if not has_level(data):
         raise FormatError(f"byte {LEVEL_AT} of an AVF replay is its level, from 3 to 6")
-    at = LEVEL_AT + 1
+    cursor = Cursor(data, LEVEL_AT + 1)
     if data[LEVEL_AT] == CUSTOM:
-        cols, rows = (size + 1 for size in _take(data, at, 2))
-        count, at = int.from_bytes(_take(data, at + 2, 2), "big"), at + 4
+        cols, rows, count = cursor.number() + 1, cursor.number() + 1, cursor.number(2)
     else:
         rows, cols, count = LEVELS[data[LEVEL_AT]]
-    pairs = _take(data, at, 2 * count)
+    pairs = cursor.take(2 * count)
     mines = ((row - 1, col - 1) for row, col in zip(pairs[::2], pairs[1::2], strict=True))
-    return Document([Grid.of_mines(rows, cols, mines)])
-
-
-def _take(data: bytes, at: int, count: int) -> bytes:
-    if len(data) < at + count:
-        raise FormatError(f"the replay ends at byte {len(data)}, before its mines do")
-    return data[at : at + count]
+    summary = _SUMMARY.search(data, cursor.at)
+    return Document.of_game(
+        Grid.of_mines(rows, cols, mines), bbbv=int(summary[1]) if summary else 0
+    )

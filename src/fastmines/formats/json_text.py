@@ -8,23 +8,29 @@ from itertools import chain, repeat
 from typing import Any
 
 from fastmines.errors import FormatError
-from fastmines.formats._cells import Block, grids_of
-from fastmines.formats._grids import BOARD_LETTERS, Document, Rows
-from fastmines.formats._text import decode, line_at, lines_under_title
+from fastmines.formats._cells import compact, grids_of
+from fastmines.formats._grids import Block, Document, Rows
+from fastmines.formats._marks import NO_MARKS, Marks, advice, mark_of
+from fastmines.formats._text import Sample, decode, line_at, lines_under_title
 
 START = re.compile(r"(input\s*:?\s*)?([\[{]\s*([\[\]{'\"0-9]|$)|(board|click)\s*=)", re.IGNORECASE)
 _LABEL = re.compile(r"[\s,;]*(?:input\s*:?\s*)?(?:(board|click)\s*=\s*)?", re.IGNORECASE)
 _ANSWER = re.compile(r"\noutput *:", re.IGNORECASE)
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
+_GAP = re.compile(r"(?<=[\w.\]])(?=\s+[-\w\[])")
 _ARRAY_ROW, _STRING_ROW = re.compile(r"\[[^\[\]]*\]"), re.compile(r'"[^"]*"(?!\s*:)')
 # Booleans and whole floats are equal to integers, so they are found here too.
-_USUAL_CELLS: dict[object, str] = {cell: str(cell) for cell in [*range(9), *BOARD_LETTERS]}
+_USUAL_CELLS: dict[object, str] = {cell: str(cell) for cell in [*range(-9, 100), *"EMBX12345678"]}
 
 # A value, and where it starts in the text.
 Found = tuple[int, Any]
 
 
-def read(data: bytes) -> Document:
+def _recognise(sample: Sample) -> bool:
+    return sample.opens_with(START)
+
+
+def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
     text = _as_json(decode(data))
     values = _named_values(text)
     if "board" not in values:
@@ -34,10 +40,10 @@ def read(data: bytes) -> Document:
         raise FormatError(f"line {line_at(text, start)}: a board is an array of one row or more")
     is_stack = isinstance(board[0], list) and board[0] and isinstance(board[0][0], list)
     lines = _row_lines(text, start, _STRING_ROW if isinstance(board[0], str) else _ARRAY_ROW)
-    blocks = [_block(rows, lines) for rows in (board if is_stack else [board])]
+    blocks = [_block(rows, lines, marks) for rows in (board if is_stack else [board])]
     has_letters = isinstance(board[0], list) and isinstance(board[0][0], str)
     click = _click(text, *values["click"]) if "click" in values else None
-    return Document(grids_of(blocks, digits_are_open=has_letters, is_json=True), click)
+    return Document(grids_of(blocks, marks, digits_are_open=has_letters), click)
 
 
 def _as_json(text: str) -> str:
@@ -52,6 +58,9 @@ def _as_json(text: str) -> str:
     )
     for word in ("true", "false"):
         text = text.replace(word.title(), word).replace(word.upper(), word)
+    if text.lstrip().startswith("[[") and "," not in text and '"' not in text:
+        text = _GAP.sub(",", text)  # as NumPy prints an array
+        text = re.sub(r"\.(?!\d)", "", text)
     return _TRAILING_COMMA.sub("", text)
 
 
@@ -87,30 +96,34 @@ def _row_lines(text: str, start: int, row: re.Pattern[str]) -> Iterator[int]:
     return chain(found(), repeat(line_at(text, start)))
 
 
-def _block(rows: Any, lines: Iterator[int]) -> Block:
+def _block(rows: Any, lines: Iterator[int], marks: Marks) -> Block:
     if not (isinstance(rows, list) and rows):
         raise FormatError(f"line {next(lines)}: a layout is an array of one row or more")
-    block = []
+    block: Block = []
     for number, (row, line) in enumerate(zip(rows, lines, strict=False)):
         if not (isinstance(row, list | str) and row):
             raise FormatError(f"line {line}: row {number} is not an array or string of cells")
-        block.append((line, row if isinstance(row, str) else _cells(row, line, number)))
+        block.append((line, row if isinstance(row, str) else _cells(row, line, number, marks)))
     return block
 
 
-def _cells(row: list[Any], line: int, number: int) -> str:
+def _cells(row: list[Any], line: int, number: int, marks: Marks) -> Sequence[str]:
     with suppress(KeyError, TypeError):
-        return "".join([_USUAL_CELLS[cell] for cell in row])
-    return "".join([_cell(cell, line, number) for cell in row])
+        return compact([_USUAL_CELLS[cell] for cell in row])
+    return compact([_cell(cell, line, number, marks) for cell in row])
 
 
-def _cell(cell: Any, line: int, row: int) -> str:
-    if isinstance(cell, str) and len(cell) == 1:
-        return cell
-    if isinstance(cell, int | float) and cell in _USUAL_CELLS:
-        return _USUAL_CELLS[cell]
-    shown = "an array or object" if isinstance(cell, list | tuple) else f"{json.dumps(cell):.40}"
-    raise FormatError(f"line {line}: row {row} holds {shown}, which is not one cell")
+def _cell(cell: Any, line: int, row: int, marks: Marks) -> str:
+    if isinstance(cell, str):
+        return cell if len(cell) == 1 else mark_of(cell)
+    if isinstance(cell, list | tuple):
+        raise FormatError(f"line {line}: row {row} holds an array or object, which is not one cell")
+    if cell is None and "null" not in marks:
+        raise FormatError(
+            f"line {line}: row {row} holds null, which has no known meaning. Give it one, as with "
+            + advice("null", "hidden")
+        )
+    return mark_of(json.dumps(cell))
 
 
 def _click(text: str, start: int, click: Any) -> tuple[int, int] | None:

@@ -1,18 +1,24 @@
 """Board links, `?b=…&m=…`, one a line. They are parsed, never fetched."""
 
 import re
+import warnings
 from collections.abc import Sequence
 
 from fastmines.errors import FormatError
 from fastmines.formats._grids import Document, Grid, Rows, check_header, cut
-from fastmines.formats._text import decode, lines_under_title
+from fastmines.formats._text import Sample, decode, lines_under_title
 
 START = re.compile(r"(\S{0,2000}[?&#]|['\"])?[bm]=", re.IGNORECASE)
 _PARAMETER = re.compile(r"(?:^|[?&#;'\"])([bm])=([^&#\s'\"]*)", re.IGNORECASE)
 _PRESETS = {"1": (9, 9), "2": (16, 16), "3": (16, 30)}
+_MOST_SIDE_ON_SITES = 100
 _DIGITS = "0123456789abcdefghijklmnopqrstuv"
 _CELLS = {digit: f"{n:05b}".replace("0", ".").replace("1", "*") for n, digit in enumerate(_DIGITS)}
 _DIGIT_OF = {cells: digit for digit, cells in _CELLS.items()}
+
+
+def _recognise(sample: Sample) -> bool:
+    return sample.opens_with(START)
 
 
 def read(data: bytes) -> Document:
@@ -53,4 +59,10 @@ def _link(rows: Rows) -> str:
 
 
 def write(layouts: Sequence[Rows]) -> bytes:
+    if any(max(len(rows), len(rows[0])) > _MOST_SIDE_ON_SITES for rows in layouts):
+        warnings.warn(
+            f"the sites that take links stop at {_MOST_SIDE_ON_SITES} cells a side, and would "
+            "refuse this layout or open another board; fastmines reads it back whole",
+            stacklevel=4,  # the caller of write_layouts
+        )
     return "".join(map(_link, layouts)).encode()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fastmines.errors import FormatError
 from fastmines.formats._grids import Document, Grid, Rows, only_layout
-from fastmines.formats._text import decode, lines_under_title
+from fastmines.formats._text import Sample, decode, lines_under_title
 
 # The count's high byte comes third. It has a digit, which tells these bytes from rows like "EE".
 HEX_START = re.compile(
@@ -16,6 +16,21 @@ HEADER_BYTES, MOST_SIDE = 4, 255
 
 def expected_size(data: bytes) -> int:
     return HEADER_BYTES + 2 * int.from_bytes(data[2:HEADER_BYTES], "big")
+
+
+def _recognise(sample: Sample) -> bool:
+    """An MBF file can be valid as text, but then holds no row."""
+    is_whole = len(sample.data) == expected_size(sample.data)
+    return is_whole and not re.search(r"[*.#0-9EMem]", sample.text)
+
+
+def _recognise_hex(sample: Sample) -> bool:
+    """A grid with 10 or 11 for a mark has numbers of one digit too, or nothing else."""
+    start = next((line for line, _ in sample.openings if HEX_START.match(line)), None)
+    if start is None:
+        return False
+    words = set(re.findall(r"\w+", sample.text[sample.text.index(start) :]))
+    return words.isdisjoint("012345678") and not words <= {"10", "11"}
 
 
 def read(data: bytes) -> Document:

@@ -4,11 +4,27 @@ import re
 from collections.abc import Sequence
 
 from fastmines.errors import FormatError
-from fastmines.formats._grids import Document, Grid, Rows, check_header, check_width, only_layout
-from fastmines.formats._text import decode, lines_under_title, without_separators
+from fastmines.formats._grids import (
+    Document,
+    Grid,
+    Kind,
+    Rows,
+    check_header,
+    check_width,
+    only_layout,
+)
+from fastmines.formats._text import Sample, decode, lines_under_title, without_separators
 
 HEADER = re.compile(r"['\"]?([0-9]{1,40}) ?[xX×] ?([0-9]{1,40}) ?[xX×] ?([0-9]{1,40})[\s,;'\"]*$")
-_SPELLINGS = str.maketrans("OI?", "FHH")
+_SPELLINGS = str.maketrans("OI?", "FHM")
+
+
+def _recognise(sample: Sample) -> bool:
+    """A row with `x` for hidden can look like a header, but not above this format's letters."""
+    return any(
+        HEADER.match(line) and (len(below) != len(line) or re.search("[HFIO]", below.upper()))
+        for line, below in sample.openings
+    )
 
 
 def read(data: bytes) -> Document:
@@ -26,13 +42,13 @@ def read(data: bytes) -> Document:
             continue
         if len(rows) == height:
             raise FormatError(f"line {number}: the header gives only {height} rows")
-        if stray := re.search("[^0-8FH]", row):
-            raise FormatError(f"line {number}: {stray[0]!r} is not 0 to 8, F, O, H, I or ?")
+        if stray := re.search("[^0-8FHM]", row):
+            raise FormatError(f"line {number}: {stray[0]!r} is not 0 to 8, F, O, H, I, M or ?")
         check_width(number, len(rows), len(row), width, "the header's width is")
         rows.append(row)
     if len(rows) < height:
         raise FormatError(f"line {first}: the header gives {height} rows, but {len(rows)} follow")
-    return Document([Grid(rows, mines)])
+    return Document([Grid(rows, mines, Kind.POSITION)])
 
 
 def write(layouts: Sequence[Rows]) -> bytes:

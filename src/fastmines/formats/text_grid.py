@@ -5,77 +5,169 @@ from collections.abc import Sequence
 
 from fastmines.errors import FormatError
 from fastmines.formats import delimited
-from fastmines.formats._cells import Block, cell_of, grids_of, split_at_blanks
-from fastmines.formats._grids import Document, Rows
-from fastmines.formats._text import decode, looks_like_title
+from fastmines.formats._cells import (
+    Headings,
+    blanks_are_cells,
+    compact,
+    could_be_size,
+    grids_of,
+    is_size,
+    split_at_blanks,
+)
+from fastmines.formats._grids import Block, Document, Rows
+from fastmines.formats._marks import (
+    EXPLODED,
+    MINE,
+    NO_MARKS,
+    UNKNOWN,
+    Marks,
+    advice,
+    is_cell,
+    mark_of,
+    meaning_of,
+)
+from fastmines.formats._text import Sample, decode, looks_like_title, strange_letters
 
-_WORD = re.compile(r"true|false|[01]\.0*(e[+-]0+)?|\S|'\S'|\"\S\"", re.IGNORECASE)
+_Lines = list[tuple[int, str]]
+
+_BARS = "|│┃║"
+_BAR = re.compile(f"[{_BARS}]")
+_FRAMED = re.compile(rf"\s*[{_BARS}](.+)[{_BARS}]\s*")
+_RULE = re.compile(r"[-=+_\s\u2500-\u257f]+")
 
 
-def read(data: bytes) -> Document:
+def _recognise(sample: Sample) -> bool:
+    return bool(sample.text)
+
+
+def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
     text = decode(data)
+    if _is_table(text, marks):
+        blocks, headings = delimited._table(text, marks)
+        return Document(grids_of(blocks, marks, headings))
+    lines = list(enumerate(text.split("\n"), 1))
+    is_framed = any(bar in text and bar not in marks for bar in _BARS)
+    lines, headings = _without_headings(_unframed(lines) if is_framed else lines, marks)
+    return Document(grids_of(split_at_blanks(_rows(lines, marks, is_framed)), marks, headings))
+
+
+def _is_table(text: str, marks: Marks) -> bool:
     last = text.rstrip(" \n").rpartition("\n")[2]
-    if re.search(r"[,;]|\S\t+\S", last) or (
-        "\t" in last and not last.strip("\t *") and "\t*" in text
+    if any(sign in last and sign not in marks for sign in ",;"):
+        return True
+    fields = [field for field in last.split("\t") if field.strip()]
+    # A last row of empty fields is a table's only if tabs part cells elsewhere.
+    return "\t" in last and (len(fields) > 1 or bool(re.search(r"\t\S(\t|$)", text, re.MULTILINE)))
+
+
+def _unframed(lines: _Lines) -> _Lines:
+    """What lies between side bars. A rule across becomes a blank line, or goes if it parts rows."""
+    insides = [None, *(_FRAMED.fullmatch(line) for _, line in lines), None]
+    kept = []
+    for (number, line), above, inside, below in zip(
+        lines, insides, insides[1:], insides[2:], strict=False
     ):
-        return Document(grids_of(delimited.blocks_of(text)))
-    lines = _without_titles(text.split("\n"))
-    used = set("".join(row for _, row in lines))
-    if used <= set("* "):
-        return Document(grids_of(split_at_blanks(lines)))
-    blocks = split_at_blanks([(line, row.strip()) for line, row in lines])
-    if all(all(map(_WORD.fullmatch, row.split())) for block in blocks for _, row in block):
-        return Document(grids_of([[_spaced_row(*row) for row in block] for block in blocks]))
-    if "*" in used and used <= set("* .012345678") and _spaces_are_cells(lines, blocks, used):
-        return Document(grids_of(split_at_blanks(lines)))
-    return Document(grids_of([[(line, _unquoted(row)) for line, row in block] for block in blocks]))
-
-
-def _without_titles(lines: list[str]) -> Block:
-    """Any grid may have a title, which becomes a blank line."""
-    rows: Block = []
-    for number, line in enumerate(lines, 1):
-        if (number == 1 or not rows[-1][1].strip()) and looks_like_title(line):
-            below = lines[number].strip() if number < len(lines) else ""
-            if _could_be_row(line.strip(), below):
-                raise FormatError(f"line {number}: this may be a title or a row: add a blank line")
+        if inside:
+            fields = _BAR.split(inside[1])
+            line = " ".join(field.strip() or "." for field in fields) if fields[1:] else inside[1]
+        elif (above or below) and _RULE.fullmatch(line):
+            if above and below and line.strip():
+                continue
             line = ""
+        kept.append((number, line))
+    return kept
+
+
+def _without_headings(lines: _Lines, marks: Marks) -> tuple[_Lines, Headings]:
+    """Any grid may have titles and a size, which become blank lines."""
+    rows, headings, is_top = [], [], True
+    for at, (number, line) in enumerate(lines, 1):
+        if is_top and line.strip():
+            below = lines[at][1] if at < len(lines) else ""
+            is_alone = at == 1 and len(lines) < 3
+            if _is_size(line, below) or _is_title(number, line, below.strip(), is_alone, marks):
+                headings.append((number, " ".join(line.split())))
+                line = ""
+        is_top = not line or line.isspace()
         rows.append((number, line))
-    return rows
+    return rows, headings
 
 
-def _could_be_row(line: str, below: str) -> bool:
-    """A row with slips or marks in it must not be dropped as a title."""
-    cells, others = (line.split(), below.split()) if " " in below else (list(line), list(below))
-    if len(cells) != len(others):
+def _is_size(line: str, below: str) -> bool:
+    numbers, cells = line.split(), below.split()
+    if not could_be_size(numbers):
         return False
-    familiar = sum(cell in {*others, *"*.012345678"} for cell in cells)
-    return 2 * familiar >= len(cells) or (line.isupper() and below.isupper())
+    if not cells:  # no grid of one row has such counts
+        return min(map(int, numbers[:2])) > 2 or numbers[0] == "2"
+    if len(numbers) == len(cells):
+        return is_size(numbers, cells)
+    return len(line) != len(below) or str(len(below.strip())) in numbers
 
 
-def _spaced_row(line: int, row: str) -> tuple[int, str]:
-    return line, "".join(cell_of(word, line) for word in row.split())
+def _is_title(number: int, line: str, below: str, is_alone: bool, marks: Marks) -> bool:
+    """A row with slips or odd marks in it must not be dropped as a title."""
+    line = unmarked = line.strip()
+    for mark in marks.keys() - {" "}:
+        unmarked = re.sub(re.escape(mark), ".", unmarked, flags=re.IGNORECASE)
+    if not looks_like_title(unmarked):
+        return False
+    cells, others = (line.split(), below.split()) if " " in below else (line, below)
+    is_hidden_row = line[0] == "#" and all(meaning_of(char, marks) != UNKNOWN for char in line)
+    if len(cells) != len(others):
+        return not (is_hidden_row and is_alone and not below)
+    seen, strange = {*others, *"*.012345678"}, strange_letters(unmarked)
+    is_word = (
+        len(strange) > 3
+        or (cells is line and " " in line)
+        or (line.istitle() and not any(cell.isalpha() and cell in seen for cell in cells))
+        or line[-1] == ":"
+    )
+    is_familiar = 2 * sum(cell in seen for cell in cells) >= len(cells)
+    if not (is_familiar or (line.isupper() and below.isupper()) or (strange and not is_word)):
+        return True
+    if is_hidden_row:
+        return False
+    odd = next((cell for cell in cells if meaning_of(cell, marks) == UNKNOWN), "x")
+    raise FormatError(
+        f"line {number}: this may be a title or a row: delete a title, or give each mark of a row "
+        f"its meaning, as with {advice(odd, 'hidden')}"
+    )
+
+
+def _rows(lines: _Lines, marks: Marks, is_framed: bool) -> Block:
+    """Cells are words, or else characters."""
+    used = set("".join([line for _, line in lines]))
+    present = {meaning_of(char, marks) for char in used - {" "}}
+    has_only_mines = used <= {"*", " "} or (
+        present <= {MINE, EXPLODED} and len({line.strip() for _, line in lines if line}) > 1
+    )
+    if not has_only_mines and " " not in marks and _are_spaced(lines, UNKNOWN in present, marks):
+        return [(number, compact(list(map(mark_of, line.split())))) for number, line in lines]
+    long_marks = [re.escape(mark) for mark in sorted(marks, key=len, reverse=True) if mark[1:]]
+    if long_marks or ":" in used:
+        split = re.compile("|".join([*long_marks, r":\w{1,40}:", "."])).findall
+        return [(number, compact(split(line.strip()))) for number, line in lines]
+    rows: Block = [*lines]
+    if has_only_mines or (
+        UNKNOWN not in present and blanks_are_cells(rows, used, marks, is_framed)
+    ):
+        return rows
+    if used.isdisjoint("'\""):
+        return [(number, line.strip()) for number, line in lines]
+    return [(number, _unquoted(line.strip())) for number, line in lines]
+
+
+def _are_spaced(lines: _Lines, has_odd_marks: bool, marks: Marks) -> bool:
+    """A few words may be unknown, so that the error names them."""
+    if not any(len(line.split(maxsplit=1)) > 1 for _, line in lines):
+        words = (mark_of(line.strip()) for _, line in lines)
+        return all(len(word) == 1 or word in marks for word in words)
+    verdicts = [is_cell(word, marks) for _, line in lines for word in line.split()]
+    return all(verdicts) or (has_odd_marks and 2 * sum(verdicts) > len(verdicts))
 
 
 def _unquoted(row: str) -> str:
     return row[1:-1] if len(row) > 2 and row[0] == row[-1] and row[0] in "'\"" else row
-
-
-def _spaces_are_cells(lines: Block, stripped: list[Block], used: set[str]) -> bool:
-    """In a grid of mines and counts a space may be a count of none, or only padding."""
-    if any(" " in row for block in stripped for _, row in block):
-        return True
-    if used & set(".0") or " " not in used:
-        return False
-    padded = split_at_blanks(lines)
-    if not all(len({len(row) for _, row in block}) == 1 for block in padded):
-        return False
-    if not all(len({len(row) for _, row in block}) == 1 for block in stripped):
-        return True
-    if any(re.search(r"\* | \*", row) for _, row in lines):  # no count beside a mine is none
-        return False
-    line = next(line for line, row in lines if " " in row)
-    raise FormatError(f"line {line}: its spaces may be cells or padding: write cells as '.'")
 
 
 def write(layouts: Sequence[Rows]) -> bytes:

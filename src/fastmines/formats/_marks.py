@@ -1,0 +1,132 @@
+"""What the marks in a grid mean. A mark is a cell as the file spells it.
+
+A meaning is one character: a board letter, an open number, or one of those named below.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from fastmines._base.checks import one_of
+from fastmines.formats._text import plain
+
+Marks = Mapping[str, str]
+"""The meaning of each mark."""
+
+NO_MARKS: Marks = {}
+MINE, SAFE, EXPLODED, HIDDEN, FLAG, UNKNOWN = "M", "E", "X", "H", "F", "U"
+COVERED = "C"
+"""A mine where a layout is wanted, and hidden where a position is."""
+BLANK = "."
+"""Safe, or an open 0: the other marks say which."""
+
+COUNTS = frozenset("12345678")
+CLOSED = frozenset([MINE, EXPLODED, HIDDEN, FLAG, COVERED])
+_NAMES = {"mine": MINE, "safe": SAFE, "hidden": HIDDEN, "flag": FLAG} | {n: n for n in "012345678"}
+_SPELLINGS = {
+    MINE: "M * 9 10 💣 :BOMB:",
+    EXPLODED: "X -3 💥 :BOOM: :COLLISION:",
+    HIDDEN: "H ? # ⬜ ⬛ ◻ ◼ ■ □ ❓ :WHITE_LARGE_SQUARE: :BLACK_LARGE_SQUARE:",
+    FLAG: "F -2 🚩 ⚑ :TRIANGULAR_FLAG_ON_POST:",
+    COVERED: "-1",
+    SAFE: "E",
+    "B": "B",
+    **{
+        str(count): f"{count} :{word}:"
+        for count, word in enumerate(
+            ["ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT"]
+        )
+    },
+}
+_USUAL = {mark: meaning for meaning, marks in _SPELLINGS.items() for mark in marks.split()}
+_USUAL |= {".": BLANK, " ": BLANK}
+_WORDS = {"": " ", "true": "1", "false": "0"}
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]?)([.,][0-9]*)?(e[+-][0-9]{1,3})?", re.IGNORECASE)
+
+
+@lru_cache(256)
+def mark_of(field: str) -> str:
+    """One spelling for a cell, however a spreadsheet or a program wrote it. Empty is a space."""
+    field = field.strip(" \t'\"")
+    if _NUMBER.fullmatch(field) and (number := float(field.replace(",", "."))).is_integer():
+        return str(int(number))
+    return _WORDS.get(field.lower(), field)
+
+
+def checked_marks(marks: object) -> Marks:
+    """From the names that a caller gives, such as {"x": "hidden"}."""
+    if marks is None:
+        return NO_MARKS
+    if not isinstance(marks, Mapping):
+        raise TypeError(f"marks must be a mapping such as {{'x': 'hidden'}}, not {marks!r:.60}")
+    checked: dict[str, str] = {}
+    for mark, name in marks.items():
+        if not isinstance(mark, str | int):
+            raise TypeError(f"a mark is a string or an integer, not {mark!r:.60}")
+        name = str(name) if type(name) is int else name
+        mark = plain(str(mark))
+        meaning = _NAMES[one_of(name, f"the meaning of {mark!r:.40}", _NAMES)]
+        if checked.setdefault(mark if len(mark) == 1 else mark_of(mark), meaning) != meaning:
+            raise ValueError(f"the mark {mark!r:.40} is given two meanings")
+    return checked
+
+
+def meaning_of(mark: str, marks: Marks) -> str:
+    """Out of context."""
+    return marks.get(mark) or marks.get(mark.swapcase()) or _USUAL.get(mark.upper(), UNKNOWN)
+
+
+def is_cell(field: str, marks: Marks) -> bool:
+    mark = mark_of(field)
+    return len(mark) == 1 or meaning_of(mark, marks) != UNKNOWN or bool(_NUMBER.fullmatch(mark))
+
+
+def given_among(used: Collection[str], marks: Marks) -> Marks:
+    """The caller's marks that a file uses. They hold in either case, unless it uses both."""
+    others = {mark.swapcase(): meaning for mark, meaning in marks.items() if mark not in used}
+    return {mark: meaning for mark, meaning in {**others, **marks}.items() if mark in used}
+
+
+def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
+    """One meaning for each mark of a file. A mark that the others put in doubt is UNKNOWN."""
+    if not given and set(used) <= {"0", *COUNTS}:
+        return {mark: {"0": SAFE, "1": MINE}.get(mark, UNKNOWN) for mark in used}
+    usual = {mark: meaning_of(mark, NO_MARKS) for mark in sorted(used) if mark not in given}
+    present = {*usual.values(), *given.values()}
+    is_lettered = not {SAFE, "B"}.isdisjoint(usual.values())
+    has_counts = not COUNTS.isdisjoint(present)
+    mines = [mark.upper() for mark, meaning in usual.items() if meaning in (MINE, COVERED)]
+    usual_mine = "M" if is_lettered else next(iter(mines), "")
+
+    def in_context(mark: str, meaning: str) -> str:
+        others = present - {meaning}
+        if meaning in (MINE, COVERED):
+            if mark.upper() != usual_mine:  # a second mark for mines must stand for something else
+                return UNKNOWN
+            if not others and _NUMBER.fullmatch(mark):  # no count vouches for it
+                return HIDDEN if meaning == COVERED else UNKNOWN
+            return meaning if has_counts else MINE
+        if meaning == EXPLODED and explosions > 1:  # X also stands for safe, hidden and flag
+            is_only_mine = others and others <= {BLANK, "0", *COUNTS}
+            return meaning if is_only_mine or SAFE in others or has_board_numbers else UNKNOWN
+        if meaning in ("0", "B") and others and not has_counts:
+            if others <= {MINE, EXPLODED, COVERED}:
+                return SAFE
+            return meaning if others & CLOSED else UNKNOWN  # else every cell would mean the same
+        if meaning == BLANK:
+            if is_lettered:
+                return UNKNOWN
+            if has_counts and others & {HIDDEN, FLAG, COVERED}:
+                return UNKNOWN if "0" in others or (mark == "." and " " in usual) else "0"
+            return "0" if has_counts and mark == " " and "." in usual else SAFE
+        return meaning
+
+    has_board_numbers = is_lettered and has_counts
+    return {**{mark: in_context(mark, meaning) for mark, meaning in usual.items()}, **given}
+
+
+def advice(mark: str, name: str) -> str:
+    """How to give a mark a meaning."""
+    option = f"{mark.strip():.40}={name}"
+    option = option if re.fullmatch(r"[-\w.=]+", option, re.ASCII) else repr(option)
+    return f"--mark{'=' if mark.startswith('-') else ' '}{option} (marks= in Python)"

@@ -1,0 +1,48 @@
+"""Checks a grid's numbers in the kernel, which takes plain bytes as well as arrays."""
+
+import operator
+from array import array
+from collections.abc import Callable
+from typing import Any
+
+from fastmines._kernel.metrics.adjacency import count_neighbours
+from fastmines._kernel.metrics.bbbv import measure_stack
+
+# A cell's verdict is looked up by one byte: its count of neighbours, then its code.
+_SAFE, _OTHER = 9, 15
+_CODES = bytes(
+    {**{ord(str(n)): n for n in range(9)}, ord("B"): 0, ord("E"): _SAFE}.get(byte, _OTHER)
+    for byte in range(256)
+)
+
+
+def _verdicts(holds: Callable[[int, int], bool], codes: range) -> bytes:
+    return bytes((byte & 15) in codes and holds(byte & 15, byte >> 4) for byte in range(256))
+
+
+WRONG_NUMBER = _verdicts(operator.ne, range(9))
+NUMBER_TOO_HIGH = _verdicts(operator.gt, range(9))
+UNOPENED_NUMBER = _verdicts(lambda _, count: count > 0, range(_SAFE, _SAFE + 1))
+
+
+def mask_of(cells: bytes, meanings: bytes) -> bytes:
+    """1 for each cell that has one of the meanings, and 0 for the rest."""
+    table = bytearray(256)
+    for meaning in meanings:
+        table[meaning] = 1
+    return cells.translate(table)
+
+
+def find(verdict: bytes, cells: bytes, mask: Any, cols: int) -> tuple[int, int] | None:
+    """The first cell with a verdict, and how many of its neighbours are in the mask."""
+    counts: Any = bytearray(len(cells))
+    count_neighbours(mask, counts, 1, len(cells) // cols, cols)
+    pairs = int.from_bytes(counts) << 4 | int.from_bytes(cells.translate(_CODES))
+    at = pairs.to_bytes(len(cells)).translate(verdict).find(1)
+    return None if at < 0 else (at, counts[at])
+
+
+def bbbv_of(mines: Any, rows: int, cols: int) -> int:
+    metrics: Any = array("q", [0, 0, 0])
+    measure_stack(mines, metrics, 1, rows, cols)
+    return int(metrics[0])
