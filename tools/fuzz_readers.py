@@ -3,6 +3,7 @@
 Arguments go to libFuzzer, as in `python tools/fuzz_readers.py -max_total_time=60`.
 """
 
+import runpy
 import sys
 import tempfile
 from contextlib import suppress
@@ -13,7 +14,9 @@ import atheris
 with atheris.instrument_imports(include=["fastmines.formats"]):
     from fastmines import FormatError, files, formats
 
-# The first byte of an input picks how the reader is chosen.
+REPLAYS = runpy.run_path(str(Path(__file__).parents[1] / "tests/formats/replays.py"))["REPLAYS"]
+# The first byte of an input picks how the reader is chosen, and its top bit adds marks.
+MARKS = {"x": "hidden", "-": "safe", "11": "flag", "[]": "mine", ".": "0"}
 CHOICES = [("", None), *(("", name) for name in formats.FORMATS)]
 CHOICES += [(f"file{suffix}", None) for suffix in formats.BY_SUFFIX]
 SAMPLES = [
@@ -21,23 +24,35 @@ SAMPLES = [
     b'{"board": ["*.", ".."], "click": [1, 1]}',
     b"Title\nE;M\nTRUE;0.0\n",
     b"*1 \n11 \n   \n\n* *",
+    b"Mines: 2\n```\n. 1 #\n. 1 F\n```",
+    b"2 3\n+---+\n| 9 | 1 | |\n+---+\n|1 1 0|",
+    "||:one:|| ||💣||\n11 x []".encode(),
+    b"[[ 1. -1.]\n [ 1.  1.]]",
+    b"9x9:4,4,mb071b49fbd1cb6a0d5868",
+    *(data for _, data, _ in REPLAYS),
     bytes([0, 0, 0, 0, 0, 6, 2, 2, 0, 1, 1, 1]),
     *(formats.writer_for("", name)([["*..", "..*"]]) for name in formats.WRITABLE),
 ]
 
 
 def read(data: bytes) -> None:
-    if data:
-        with suppress(FormatError):
-            for grid in formats.parse(data[1:], *CHOICES[data[0] % len(CHOICES)]).grids:
+    if not data:
+        return
+    has_marks, choice = divmod(data[0], 128)
+    with suppress(FormatError):
+        options = *CHOICES[choice % len(CHOICES)], MARKS if has_marks else None
+        for grid in formats.parse(data[1:], *options).grids:
+            for mines in (None, 2):
                 with suppress(FormatError):
-                    files.position_of(grid)
-                files.layout_of(grid)
+                    files.position_of(grid, mines)
+            with suppress(FormatError):
+                grid.board()
+            files.layout_of(grid)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as corpus:
-        for choice in range(len(CHOICES)):
+        for choice in [*range(len(CHOICES)), 128]:
             for number, sample in enumerate(SAMPLES):
                 Path(corpus, f"{choice}-{number}").write_bytes(bytes([choice]) + sample)
         atheris.Setup([*sys.argv, "-timeout=10", corpus], read)

@@ -1,3 +1,4 @@
+import argparse
 import csv
 import json
 import os
@@ -7,9 +8,11 @@ import sys
 
 import pytest
 
-from fastmines import deal, measure, read_layouts, write_layouts, zini
+from fastmines import FormatError, deal, measure, read_layouts, write_layouts, zini
 from fastmines.cli import COMMANDS
+from fastmines.cli._input import add_position_options, read_position_argument
 from tests.support import assert_one_line_error, command, python
+from tests.web.harness import call, serving
 
 
 def test_reveal_takes_the_click_from_the_file_unless_given_one():
@@ -57,6 +60,51 @@ def test_analyze_names_the_move():
     guess = command("analyze", "-", "--strategy", "lookahead", stdin="3x1x1\nHHH").stdout
     assert "Open (0, 0). At 33.3% risk it gives the best chance to win, 66.7%" in guess
     assert_one_line_error(command("analyze", "-", stdin="2x1x1\nH3"), "the 3 at (0, 1)")
+
+
+def position_from(*words):
+    add_position_options(parser := argparse.ArgumentParser())
+    view, mines = read_position_argument(parser.parse_args(list(map(str, words))))
+    return view.tolist(), mines
+
+
+def test_a_position_takes_its_total_and_marks_from_options(tmp_path):
+    (path := tmp_path / "pasted").write_text("-1--")
+    assert position_from(path, "--mark", "-=hidden", "--mines", 1) == ([[-1, 1, -1, -1]], 1)
+    with pytest.raises(FormatError, match=r"pasted: .*--mines N"):
+        position_from(path, "--mark", "-=hidden")
+
+
+@pytest.mark.parametrize("words", [["count"], ["measure"], ["reveal", 0, 0], ["convert", "-"]])
+def test_every_reading_command_takes_marks(words):
+    name, *rest = words
+    assert_one_line_error(command(name, "-", *rest, stdin="_ _ -1"), "--mark _=")
+    marked = command(name, "-", *rest, "--mark", "_=safe", "--mark", "-1=mine", stdin="_ _ -1")
+    assert marked.stdout == command(name, "-", *rest, stdin="..*").stdout != ""
+
+
+@pytest.mark.parametrize(
+    ("marks", "phrase"),
+    [(["x"], "MARK=MEANING"), (["x=bomb"], "'hidden'"), (["x=mine", "x=safe"], "two meanings")],
+)
+def test_a_bad_mark_option_is_one_line(marks, phrase):
+    assert_one_line_error(command("count", "-", *(f"--mark={mark}" for mark in marks)), phrase)
+
+
+def test_writing_a_link_too_large_for_the_sites_says_so():
+    done = command("convert", "-", "-", "--to", "link", stdin="." * 101)
+    assert (done.returncode, done.stdout) == (0, f"?b=101001&m={'0' * 21}\n")
+    assert done.stderr.startswith("fastmines: warning: the sites that take links stop at 100")
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [("4x1:0,0,2", "01##"), ('{"board": ["...*"], "click": [0, 3]}', "####")],
+)
+def test_play_starts_at_a_files_first_click_if_it_is_safe(tmp_path, text, cells):
+    (tmp_path / "game").write_text(text)
+    with serving(tmp_path / "game") as (address, _):
+        assert call(address, "games", {})[1]["cells"] == cells
 
 
 def test_deal_and_convert_write_the_seeds_layouts(tmp_path):

@@ -1,6 +1,7 @@
 """The board files that commands read."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -36,6 +37,10 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
     """`--format` and `--mark`, for `reading`."""
     parser.add_argument(
         "--format", choices=formats.FORMATS, help="the input's; default: by suffix and content"
+    )
+    # Else the value of `--mark -1=mine` or `--mark -=hidden` would be taken for an option.
+    parser._negative_number_matcher = re.compile(
+        rf"-\d*=|{parser._negative_number_matcher.pattern}"
     )
     parser.add_argument(
         "--mark",

@@ -33,20 +33,20 @@ class Format(NamedTuple):
 FORMATS = {
     "npy": Format(".npy", _npy.read, _npy.write, _npy.recognise, True),
     "rmv": Format(".rmv", _rmv.read, None, _rmv.recognise),
-    "mbf": Format(".mbf .abf", mbf.read, mbf.write, mbf._recognise, yields_to=["hex"]),
-    "rawvf": Format(".rawvf", _rawvf.read, None, _rawvf.recognise),
-    "json": Format(".json", json_text.read, json_text.write, json_text._recognise, True),
-    "mine": Format(".mine", mine.read, mine.write, mine._recognise),
-    "link": Format(".link .url", link.read, link.write, link._recognise, yields_to=None),
-    "tatham": Format("", _tatham.read, None, _tatham.recognise),
-    "hex": Format(".hex", mbf.read_hex, mbf.write_hex, mbf._recognise_hex),
-    "counted": Format(".uva .in", counted.read, counted.write, counted._recognise, True, None),
-    "text": Format(".txt", text_grid.read, text_grid.write, text_grid._recognise, True, None),
-    "csv": Format(".csv", delimited.read, delimited.write_csv, None, True, ["counted"]),
-    "tsv": Format(".tsv", delimited.read, delimited.write_tsv, None, True, ["counted"]),
+    "mbf": Format(".mbf .abf", mbf.read, mbf.write, mbf.recognise, yields_to=["hex"]),
     "mvf": Format(".mvf", _mvf.read, None, _mvf.recognise),
     "evf": Format(".evf", _evf.read, None, _evf.recognise),
-    "avf": Format(".avf", avf.read, None, avf._recognise),
+    "avf": Format(".avf", avf.read, None, avf.recognise),
+    "rawvf": Format(".rawvf", _rawvf.read, None, _rawvf.recognise),
+    "json": Format(".json", json_text.read, json_text.write, json_text.recognise, True),
+    "mine": Format(".mine", mine.read, mine.write, mine.recognise),
+    "link": Format(".link .url", link.read, link.write, link.recognise, yields_to=None),
+    "tatham": Format("", _tatham.read, None, _tatham.recognise),
+    "hex": Format(".hex", mbf.read_hex, mbf.write_hex, mbf.recognise_hex),
+    "counted": Format(".uva .in", counted.read, counted.write, counted.recognise, True, None),
+    "text": Format(".txt", text_grid.read, text_grid.write, text_grid.recognise, True, None),
+    "csv": Format(".csv", delimited.read, delimited.write_csv, None, True, ["counted"]),
+    "tsv": Format(".tsv", delimited.read, delimited.write_tsv, None, True, ["counted"]),
 }
 WRITABLE = [name for name, entry in FORMATS.items() if entry.write]
 BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
@@ -80,13 +80,13 @@ def parse(
 
 def detect(data: bytes) -> str:
     """The format that a file's content shows."""
-    if name := _recognised(data):
+    if name := recognised(data):
         return name
     decode(data)  # says why it is not text, unless it is empty
     return "text"
 
 
-def _recognised(data: bytes) -> str | None:
+def recognised(data: bytes) -> str | None:
     sample = Sample.of(data)
     found = (name for name, entry in FORMATS.items() if entry.recognise and entry.recognise(sample))
     return next(found, None)
@@ -96,7 +96,7 @@ def _format_of(data: bytes, suffix: str) -> str:
     name = BY_SUFFIX.get(suffix, "text")
     if (others := FORMATS[name].yields_to) is None:
         return detect(data)
-    found = _recognised(data) if others else None
+    found = recognised(data) if others else None
     return found if found and found in others else name
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, count, groupby, pairwise
+from typing import cast
 
 from fastmines.errors import FormatError
 from fastmines.formats._grids import Block, Grid, Kind, check_width
@@ -23,14 +24,15 @@ from fastmines.formats._marks import (
 )
 
 Headings = list[tuple[int, str]]
-"""Titles and size lines, with their numbers. Each is about the grid that comes next."""
+"""Titles and size lines, with their numbers. Each is about the next grid, or the only one."""
 
 _SIZE = re.compile(r"(\d{1,9})( ?[x×] ?| )(\d{1,9})(?:[ /](\d{1,9}))?")
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(?:^#\s*mines\b[\s:=]*|(?:^|[,;(] ?)mines\s*[:=]\s*)(\d{1,9})\b"
     r"|(?<![\w.])(\d{1,9}) mines\b(?! (?:left|remain|flagged|found|to ))",
     re.IGNORECASE,
 )
+_ASCII = [*map(chr, range(128))]
 # `update_board` takes any other character as a mark of the user's own.
 _OWN_MARK = re.compile(r"[^*.\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 
@@ -42,7 +44,10 @@ def compact(marks: list[str]) -> Sequence[str]:
 
 
 def marks_in(rows: Block) -> set[str]:
-    return set().union(*[row for _, row in rows])
+    text = "".join([row for _, row in rows if isinstance(row, str)])
+    # Searching for each of 128 characters is far quicker than hashing each of many.
+    found = {char for char in _ASCII if char in text} if text.isascii() else set(text)
+    return found.union(*[row for _, row in rows if not isinstance(row, str)])
 
 
 def split_at_blanks(rows: Block) -> list[Block]:
@@ -77,7 +82,8 @@ def blanks_are_cells(rows: Block, used: set[str], marks: Marks, is_framed: bool 
         return True
     line = next(line for line, row in rows if " " in row)
     raise FormatError(
-        f"line {line}: its spaces may be cells or padding: write cells as 0, or delete padding"
+        f"line {line}: its spaces may be cells or padding. Delete padding, or make them cells with "
+        "--mark =0 (marks= in Python)"
     )
 
 
@@ -95,7 +101,7 @@ def is_size(numbers: Sequence[str], below: Sequence[str]) -> bool:
     return (
         could_be_size(numbers)
         and str(len(below)) in numbers
-        and (len(numbers) != len(below) or set(below) <= {"0", "1"})
+        and (len(numbers) != filled_span(below)[1] or set(below) <= {"0", "1"})
     )
 
 
@@ -112,41 +118,50 @@ def grids_of(
     """
     if not blocks:
         raise FormatError("there is no board in it")
-    used = set().union(*map(marks_in, blocks))
+    used = marks_in([*chain.from_iterable(blocks)])
     given = given_among(used, marks)
-    blasts = [mark for mark in used if meaning_of(mark, given) == EXPLODED]
-    explosions = max(
-        sum(row.count(mark) for mark in blasts for _, row in block) for block in blocks
-    )
     if digits_are_open and not given and used <= COUNTS:
         meanings: Marks = {mark: mark for mark in used}
         kind = Kind.LETTERS
     else:
-        meanings = meanings_of(used, given, explosions)
+        blasts = [mark for mark in used if meaning_of(mark, given) == EXPLODED]
+        meanings = meanings_of(used, given, _most_in_a_block(blasts, blocks))
         kind = _kind_of(meanings, given)
     table = {ord(mark): meaning for mark, meaning in meanings.items() if len(mark) == 1}
-    is_doubtful = UNKNOWN in meanings.values() and kind is not Kind.LETTERS
+    has_long_marks = len(table) < len(meanings)
     grids, unread = [], (headings or [])[::-1]
     for block in blocks:
-        total, cols = None, len(block[0][1])
-        for number, (line, row) in enumerate(block):
-            if len(row) != cols:
+        rows = [row for _, row in block]
+        total, cols = None, len(rows[0])
+        if len(set(map(len, rows))) > 1:
+            for number, (line, row) in enumerate(block):
                 check_width(line, number, len(row), cols, "row 0 has")
-        while unread and unread[-1][0] < block[0][0]:
-            stated = _stated_total(*unread.pop(), block)
+        while unread and (unread[-1][0] < block[0][0] or len(blocks) == 1):
+            line, heading = unread.pop()
+            stated = _stated_total(line, heading, block)
+            if None not in (total, stated) and stated != total:
+                raise FormatError(f"line {line}: it states {stated} mines, after {total} above")
             total = total if stated is None else stated
-        rows = [
-            row.translate(table)
-            if isinstance(row, str)
-            else "".join(map(meanings.__getitem__, row))
-            for _, row in block
-        ]
-        if headings is not None and len(block) > 1:
-            _check_top_row(block, rows[1])
-        grids.append(Grid(rows, total, kind, block))
-        if is_doubtful:
-            grids[-1].check_known()
+        if has_long_marks:
+            cells = "".join(map(meanings.__getitem__, chain.from_iterable(rows)))
+        else:
+            cells = "".join(cast("list[str]", rows)).translate(table)
+        if headings is not None and len(rows) > 1 and rows[0][-1].isdecimal():
+            _check_top_row(block, cells[cols : cols + 2])
+        grids.append(Grid(cells.encode(), cols, total, kind, block))
+    if UNKNOWN in meanings.values() and kind is not Kind.LETTERS:
+        for grid in grids:
+            grid.check_known()
+    for line, heading in unread:
+        if could_be_size(heading.split()):
+            raise FormatError(f"line {line}: no grid follows this size")
     return grids
+
+
+def _most_in_a_block(marks: list[str], blocks: Sequence[Block]) -> int:
+    if not marks:
+        return 0
+    return max(sum(row.count(mark) for _, row in block for mark in marks) for block in blocks)
 
 
 def _kind_of(meanings: Marks, given: Marks) -> Kind:
@@ -168,22 +183,21 @@ def _stated_total(line: int, heading: str, block: Block) -> int | None:
                 f"line {line}: the size is given as {size[1]} by {size[3]}, "
                 f"but the grid has {rows} rows of {cols} cells"
             )
-    total = _TOTAL.search(heading)
+    total = TOTAL.search(heading)
     return int(total[1] or total[2]) if total else None
 
 
 def _check_top_row(block: Block, below: str) -> None:
     """Column labels, and the size of a narrow grid, look like counts."""
     line, top = block[0]
-    if not top[0].isdecimal():
-        return
-    if len(top) > 2 and top[0] in ("0", "1"):
-        labels = map(str, range(int(top[0]), len(top) + 1))
-        if all(map(str.__eq__, top, labels)):
+    labels = top[top[0] == " " :]  # the corner above a column of labels is empty
+    if len(labels) > 2 and labels[0] in ("0", "1"):
+        counting = map(str, count(int(labels[0])))
+        if all(map(str.__eq__, labels, counting)):
             raise FormatError(
                 f"line {line}: this may be a row, or labels of the columns: delete those"
             )
     size = sorted([len(block) - 1, len(top)])
-    counts_could_be_true = CLOSED.issuperset(below[:2])
+    counts_could_be_true = top[0] == "2" and CLOSED.issuperset(below)
     if could_be_size(top) and sorted(map(int, top[:2])) == size and not counts_could_be_true:
         raise FormatError(f"line {line}: this may be a row, or the size: delete a size")

@@ -14,7 +14,7 @@ _MOUSE_EVENTS, _LEFT_RELEASE, _PAUSE = range(1, 13), 3, 255
 def recognise(sample: Sample) -> bool:
     """It has no magic number, but states a total and a 3BV that no other file would fit."""
     try:
-        return not sample.text and bool(read(sample.data))
+        return bool(read(sample.data))
     except FormatError:
         return False
 

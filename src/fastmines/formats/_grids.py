@@ -19,11 +19,13 @@ Block = list[tuple[int, Sequence[str]]]
 """Rows of marks, with the numbers of their lines (0 for none). An empty cell is a space."""
 
 _UPPER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-_LAYOUT_AS_BOARD = str.maketrans("*.", "ME")
-_AS_BOARD = str.maketrans("FCH0", "MMEB")
-_AS_POSITION = str.maketrans("MECB", "HHH0")
-_CLOSE_NUMBERS = str.maketrans("012345678", "E" * 9)
+_FROM_LAYOUT = bytes.maketrans(b"*.10", b"MEME")
+_AS_BOARD = bytes.maketrans(b"FCH", b"MME")
+_AS_POSITION = bytes.maketrans(b"MECB", b"HHH0")
+_CLOSE_NUMBERS = bytes.maketrans(b"012345678", b"E" * 9)
 _CLAIMS = b"MXFC"  # what counts as a mine in a layout
+_IS_MINE = bytes(byte in _CLAIMS for byte in range(256))
+_IS_CLOSED = bytes(byte in _CLAIMS + b"EH" for byte in range(256))
 
 
 class MissingTotal(FormatError):
@@ -41,8 +43,9 @@ class Kind(Enum):
 
 
 class Grid(NamedTuple):
-    rows: Rows
-    """A meaning for each cell."""
+    cells: bytes
+    """A meaning for each cell, row after row."""
+    cols: int
     total: int | None = None
     """The mine total, if the file states it."""
     kind: Kind = Kind.PLAIN
@@ -52,8 +55,9 @@ class Grid(NamedTuple):
     """The first click, if the file states it."""
 
     @classmethod
-    def of_layout(cls, rows: Iterable[str]) -> "Grid":
-        return cls([row.translate(_LAYOUT_AS_BOARD) for row in rows])
+    def of_layout(cls, cells: str, cols: int) -> "Grid":
+        """From `*` and `.`, or from 1 and 0."""
+        return cls(cells.encode().translate(_FROM_LAYOUT), cols)
 
     @classmethod
     def of_mines(cls, rows: int, cols: int, mines: Iterable[tuple[int, int]]) -> "Grid":
@@ -67,7 +71,7 @@ class Grid(NamedTuple):
             if cells[row * cols + col] != ord("E"):
                 raise FormatError(f"mine {number} repeats the one at ({row}, {col})")
             cells[row * cols + col] = ord("M")
-        return cls(cut(cells.decode(), cols))
+        return cls(bytes(cells), cols)
 
     @classmethod
     def of_bits(cls, rows: int, cols: int, data: bytes) -> "Grid":
@@ -76,108 +80,108 @@ class Grid(NamedTuple):
         bits = f"{int.from_bytes(data):0{8 * len(data)}b}"
         if "1" in bits[rows * cols :]:
             raise FormatError("there is a mine past the last cell")
-        return cls(cut(bits[: rows * cols].translate(str.maketrans("10", "ME")), cols))
+        return cls.of_layout(bits[: rows * cols], cols)
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.rows[0])
+        return len(self.cells) // self.cols, self.cols
+
+    @property
+    def rows(self) -> Rows:
+        return cut(self.cells.decode(), self.cols)
+
+    def holds(self, row: int, col: int) -> bool:
+        return 0 <= row < self.shape[0] and 0 <= col < self.cols
+
+    def is_safe(self, row: int, col: int) -> bool:
+        return self.holds(row, col) and self.cells[row * self.cols + col] == ord("E")
 
     def layout(self) -> bytes:
         """A byte a cell, 1 for a mine, once the total and every number are seen to agree."""
-        cells = self._cells()
-        mines = _numbers.mask_of(cells, _CLAIMS)
-        others = cells.translate(None, b"ME")
-        if others and self.total is None and (at := _first_of(cells, b"HF")) >= 0:
-            raise self._error(
-                at,
-                "is hidden or flagged, so this is a position, which does not say where the mines "
-                "are. If it means something else, say so",
-                "mine",
+        cells, mines = self.cells, self.cells.translate(_IS_MINE)
+        if self.total is None and not cells.translate(None, b"ME"):
+            return mines
+        self.check_known()
+        unsure = _first_of(cells, b"HF")
+        if self.total is None and unsure is not None:
+            raise FormatError(
+                f"{self._named(unsure)} is hidden or flagged: this is a position, which does not "
+                f"say where the mines are. If not, say what it is with {advice(self._mark(unsure))}"
             )
-        if self.total is not None and self.total != (count := mines.count(1)):
-            if self.kind is Kind.POSITION or _first_of(cells, b"HF") >= 0:
+        if self.total not in (None, count := mines.count(1)):
+            if unsure is not None:
                 raise FormatError(
                     "this is a position, which does not say where the mines are: it marks "
                     f"{count} cells for {self.total} mines"
                 )
             raise self._doubt(f"the mine total is {self.total}, but the grid has {count}")
-        if others and (wrong := _numbers.find(_numbers.WRONG_NUMBER, cells, mines, self.shape[1])):
-            raise self._doubt(f"{self._named(wrong[0])} is beside {wrong[1]} marked as mines")
+        if wrong := _numbers.find(_numbers.WRONG_NUMBER, cells, mines, self.cols):
+            cell, count = self._named(wrong[0]), wrong[1]
+            raise self._doubt(f"{cell} disagrees with the mines around it, {count} in all")
         return mines
 
     def board(self) -> Rows:
         if self.kind is Kind.LETTERS and self.written:
             return ["".join(row).translate(_UPPER) for _, row in self.written]
-        return [row.translate(_AS_BOARD) for row in self._played(self.layout())]
+        letters = self._played(self.layout()).translate(_AS_BOARD).decode()
+        # Beside M, a 0 stays as it was written: `update_board` takes it as open too.
+        return cut(letters if self.kind is Kind.PLAIN else letters.replace("0", "B"), self.cols)
 
     def position(self, mines: int | None = None) -> tuple[Rows, int]:
         """Rows of digits, `H`, `F` and `X`, and the mine total."""
+        self.check_known()
         if mines is not None and self.total not in (None, mines):
             raise FormatError(f"the file states {self.total} mines, but {mines} were given")
-        cells, rows, total = self._cells(), self.rows, self.total if mines is None else mines
-        if self.kind is not Kind.POSITION and _first_of(cells, b"HFC") < 0:
+        cells, total = self.cells, self.total if mines is None else mines
+        if self.kind is not Kind.POSITION and _first_of(cells, b"HFC") is None:
             layout = self._replace(total=total).layout()
-            rows, total = self._played(layout) if mines is None else rows, layout.count(1)
+            cells, total = self._played(layout) if mines is None else cells, layout.count(1)
         elif total is None:
             raise MissingTotal(
                 "the mine total is unknown: give it with --mines N (mines= in Python)"
             )
         elif self.kind is not Kind.POSITION:
-            self._check_room(cells, total)
-        return [row.translate(_AS_POSITION) for row in rows], total
+            self._check_room(total)
+        return cut(cells.translate(_AS_POSITION).decode(), self.cols), total
 
     def check_known(self) -> None:
-        self._cells()
+        if (at := self.cells.find(ord(UNKNOWN))) < 0:
+            return
+        cell, mark = self._named(at), self._mark(at)
+        if "\ufffd" in mark:
+            raise FormatError(f"{cell} is not UTF-8: save the file as UTF-8")
+        raise FormatError(f"{cell} has no known meaning. Give it one with {advice(mark)}")
 
-    def _error(self, at: int, complaint: str, meaning: str) -> FormatError:
-        """About a cell's mark, with the option that would give it another meaning."""
-        return FormatError(
-            f"{self._named(at)} {complaint}, as with {advice(self._mark(at), meaning)}"
-        )
-
-    def _cells(self) -> bytes:
-        cells = "".join(self.rows).encode()
-        if (at := cells.find(ord(UNKNOWN))) < 0:
-            return cells
-        if "\ufffd" in self._mark(at):
-            raise FormatError(f"{self._named(at)} is not UTF-8: save the file as UTF-8")
-        raise self._error(
-            at, "has no known meaning here. Make it mine, safe, hidden, flag or 0", "hidden"
-        )
-
-    def _played(self, mines: bytes) -> Rows:
-        """The rows, less numbers that are no sign of play."""
-        cells = self._cells()
-        if (
+    def _played(self, mines: bytes) -> bytes:
+        """The cells, less numbers that are no sign of play."""
+        is_played = (
             self.kind is not Kind.COUNTS
-            or (b"E" in cells and b"0" in cells)
-            or _numbers.find(_numbers.UNOPENED_NUMBER, cells, mines, self.shape[1])
-        ):
-            return self.rows
-        return [row.translate(_CLOSE_NUMBERS) for row in self.rows]
+            or (b"E" in self.cells and b"0" in self.cells)
+            or _numbers.find(_numbers.UNOPENED_NUMBER, self.cells, mines, self.cols)
+        )
+        return self.cells if is_played else self.cells.translate(_CLOSE_NUMBERS)
 
-    def _check_room(self, cells: bytes, total: int) -> None:
-        closed = _numbers.mask_of(cells, _CLAIMS + b"EH")
-        if high := _numbers.find(_numbers.NUMBER_TOO_HIGH, cells, closed, self.shape[1]):
-            raise self._doubt(f"{self._named(high[0])} is beside only {high[1]} not open", b"0B")
+    def _check_room(self, total: int) -> None:
+        closed = self.cells.translate(_IS_CLOSED)
+        if high := _numbers.find(_numbers.NUMBER_TOO_HIGH, self.cells, closed, self.cols):
+            raise self._doubt(f"{self._named(high[0])} exceeds the closed cells around it", b"0B")
         if total > (room := closed.count(1)):
-            raise self._doubt(f"{total} mines do not fit in the {room} cells not open", b"0B")
+            raise self._doubt(f"{total} mines do not fit in the {room} closed cells", b"0B")
 
     def _doubt(self, complaint: str, suspects: bytes = _CLAIMS) -> FormatError:
         """A mark that was taken wrongly is the likely cause."""
         if not self.written:
             return FormatError(complaint)
-        cells = self._cells()
-        at = next((at for at in map(cells.find, suspects + b"E") if at >= 0), 0)
-        option = advice(self._mark(at), "hidden")
-        return FormatError(f"{complaint}. If a mark means something else, say so, as with {option}")
+        at = next((at for at in map(self.cells.find, suspects + b"E") if at >= 0), 0)
+        option = advice(self._mark(at))
+        return FormatError(f"{complaint}. If a mark was taken wrongly, correct it with {option}")
 
     def _mark(self, at: int) -> str:
-        row, col = divmod(at, self.shape[1])
-        return self.written[row][1][col] if self.written else self.rows[row][col]
+        row, col = divmod(at, self.cols)
+        return self.written[row][1][col] if self.written else chr(self.cells[at])
 
     def _named(self, at: int) -> str:
-        place, mark = divmod(at, self.shape[1]), self._mark(at)
+        place, mark = divmod(at, self.cols), self._mark(at)
         line = self.written[place[0]][0] if self.written else 0
         name = "an empty cell" if mark == " " else f"{mark!r:.40}"
         if len(mark) > 1 and mark.isalpha():
@@ -200,15 +204,9 @@ class Document(NamedTuple):
 
     def with_starts(self) -> "Document":
         """The click is the start of each grid that it lies in."""
-        if self.click is None:
+        if (click := self.click) is None:
             return self
-        row, col = self.click
-        grids = [
-            grid._replace(start=self.click)
-            if 0 <= row < grid.shape[0] and 0 <= col < grid.shape[1]
-            else grid
-            for grid in self.grids
-        ]
+        grids = [grid._replace(start=click) if grid.holds(*click) else grid for grid in self.grids]
         return self._replace(grids=grids)
 
     def only_grid(self) -> Grid:
@@ -217,8 +215,8 @@ class Document(NamedTuple):
         return self.grids[0]
 
 
-def _first_of(cells: bytes, meanings: bytes) -> int:
-    return min((at for at in map(cells.find, meanings) if at >= 0), default=-1)
+def _first_of(cells: bytes, meanings: bytes) -> int | None:
+    return min((at for at in map(cells.find, meanings) if at >= 0), default=None)
 
 
 def _check_not_empty(rows: int, cols: int) -> None:

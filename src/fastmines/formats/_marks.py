@@ -5,7 +5,6 @@ A meaning is one character: a board letter, an open number, or one of those name
 
 import re
 from collections.abc import Collection, Mapping
-from functools import lru_cache
 
 from fastmines._base.checks import one_of
 from fastmines.formats._text import plain
@@ -44,10 +43,11 @@ _WORDS = {"": " ", "true": "1", "false": "0"}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]?)([.,][0-9]*)?(e[+-][0-9]{1,3})?", re.IGNORECASE)
 
 
-@lru_cache(256)
 def mark_of(field: str) -> str:
     """One spelling for a cell, however a spreadsheet or a program wrote it. Empty is a space."""
     field = field.strip(" \t'\"")
+    if len(field) == 1:
+        return field
     if _NUMBER.fullmatch(field) and (number := float(field.replace(",", "."))).is_integer():
         return str(int(number))
     return _WORDS.get(field.lower(), field)
@@ -89,7 +89,7 @@ def given_among(used: Collection[str], marks: Marks) -> Marks:
 
 def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
     """One meaning for each mark of a file. A mark that the others put in doubt is UNKNOWN."""
-    if not given and set(used) <= {"0", *COUNTS}:
+    if not given and set(used) - COUNTS in (set(), {"0"}, {"0", " "}):  # 1 is a mine, or none is
         return {mark: {"0": SAFE, "1": MINE}.get(mark, UNKNOWN) for mark in used}
     usual = {mark: meaning_of(mark, NO_MARKS) for mark in sorted(used) if mark not in given}
     present = {*usual.values(), *given.values()}
@@ -106,9 +106,12 @@ def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
             if not others and _NUMBER.fullmatch(mark):  # no count vouches for it
                 return HIDDEN if meaning == COVERED else UNKNOWN
             return meaning if has_counts else MINE
-        if meaning == EXPLODED and explosions > 1:  # X also stands for safe, hidden and flag
-            is_only_mine = others and others <= {BLANK, "0", *COUNTS}
-            return meaning if is_only_mine or SAFE in others or has_board_numbers else UNKNOWN
+        if meaning == EXPLODED:  # X also stands for safe, hidden, flag and the first click
+            is_only_mine = others and others <= {BLANK, SAFE, "0", *COUNTS}
+            is_in_board = is_lettered and (has_counts or SAFE in usual.values())
+            may_be_start = mark in "xX" and others > {MINE} and not has_counts
+            is_doubtful = explosions > 1 or may_be_start
+            return UNKNOWN if is_doubtful and not (is_only_mine or is_in_board) else meaning
         if meaning in ("0", "B") and others and not has_counts:
             if others <= {MINE, EXPLODED, COVERED}:
                 return SAFE
@@ -121,12 +124,11 @@ def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
             return "0" if has_counts and mark == " " and "." in usual else SAFE
         return meaning
 
-    has_board_numbers = is_lettered and has_counts
     return {**{mark: in_context(mark, meaning) for mark, meaning in usual.items()}, **given}
 
 
-def advice(mark: str, name: str) -> str:
+def advice(mark: str) -> str:
     """How to give a mark a meaning."""
-    option = f"{mark.strip():.40}={name}"
+    option = f"{mark.strip():.40}=MEANING"
     option = option if re.fullmatch(r"[-\w.=]+", option, re.ASCII) else repr(option)
-    return f"--mark{'=' if mark.startswith('-') else ' '}{option} (marks= in Python)"
+    return f"--mark {option} (marks= in Python): mine, safe, hidden, flag or 0"

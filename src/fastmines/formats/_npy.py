@@ -4,7 +4,6 @@ import io
 import math
 import warnings
 from collections.abc import Sequence
-from tokenize import TokenError
 from typing import Any
 
 from fastmines.errors import FormatError
@@ -46,6 +45,8 @@ def _mark(value: object) -> str:
 
 def _array(data: bytes) -> Any:
     """`numpy.load` would first allocate whatever the header claims."""
+    from tokenize import TokenError
+
     import numpy as np
 
     stream, npy = io.BytesIO(data), np.lib.format

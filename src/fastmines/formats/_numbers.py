@@ -25,14 +25,6 @@ NUMBER_TOO_HIGH = _verdicts(operator.gt, range(9))
 UNOPENED_NUMBER = _verdicts(lambda _, count: count > 0, range(_SAFE, _SAFE + 1))
 
 
-def mask_of(cells: bytes, meanings: bytes) -> bytes:
-    """1 for each cell that has one of the meanings, and 0 for the rest."""
-    table = bytearray(256)
-    for meaning in meanings:
-        table[meaning] = 1
-    return cells.translate(table)
-
-
 def find(verdict: bytes, cells: bytes, mask: Any, cols: int) -> tuple[int, int] | None:
     """The first cell with a verdict, and how many of its neighbours are in the mask."""
     counts: Any = bytearray(len(cells))

@@ -10,7 +10,7 @@ from fastmines.formats._grids import Block, Document, check_header, check_width
 from fastmines.formats._replays import first_click
 from fastmines.formats._text import Sample, decode, filled_lines, without_separators
 
-_KEYS = [re.compile(rf"^\W{{0,9}}{key} ?:", re.I | re.M) for key in ("width", "height", "board")]
+_KEY = re.compile(r"^[ \t'\"]*(width|height|mines|board) ?:", re.MULTILINE)
 _HEADER_LENGTH, _CELL_SIZE = 4096, 16
 _EVENTS = re.compile(r".*:|-?\d+\.\d+\s+[a-z]")  # FreeSweeper leaves out their heading
 # The time, then perhaps the column and row from 1, then the place in pixels.
@@ -18,8 +18,8 @@ _RELEASE = re.compile(r"\S+\s+lr\s+(?:(\d{1,9})\s+(\d{1,9})|\((\d{1,9})\s+(\d{1,
 
 
 def recognise(sample: Sample) -> bool:
-    head = sample.text[:_HEADER_LENGTH]
-    return ":" in head and all(len(key.findall(head)) == 1 for key in _KEYS)
+    keys = _KEY.findall(sample.text[:_HEADER_LENGTH].lower())
+    return sorted(keys) == ["board", "height", "mines", "width"]
 
 
 def read(data: bytes) -> Document:

@@ -37,9 +37,6 @@ class Cursor:
 
 def first_click(grid: Grid, releases: Iterable[tuple[int, int]]) -> tuple[int, int] | None:
     """The first safe cell on which the left button was released. A recording may be cut short."""
-    rows, cols = grid.shape
     with suppress(FormatError):
-        for row, col in releases:
-            if 0 <= row < rows and 0 <= col < cols and grid.rows[row][col] == "E":
-                return row, col
+        return next((cell for cell in releases if grid.is_safe(*cell)), None)
     return None

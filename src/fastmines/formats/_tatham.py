@@ -61,7 +61,7 @@ def _grid(line: str) -> Grid:
     if found["x"] is None:
         return grid
     row, col = int(found["y"]), int(found["x"])
-    if row >= rows or col >= cols or grid.rows[row][col] != "E":
+    if not grid.is_safe(row, col):
         raise FormatError(f"its first click, at ({row}, {col}), is not on a safe cell")
     return grid._replace(start=(row, col))
 
@@ -75,7 +75,7 @@ def _unmasked(data: bytes, cells: int) -> bytes:
 
 
 def _xor_stream(data: bytes, key: bytes) -> int:
-    from hashlib import sha1  # a millisecond that other formats need not wait
+    from hashlib import sha1  # slow to import, and no other format needs it
 
     keyed, stream = sha1(key, usedforsecurity=False), bytearray()
     for number in range(-(-len(data) // keyed.digest_size)):

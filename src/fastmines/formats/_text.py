@@ -65,6 +65,8 @@ def without_separators(line: str) -> str:
 
 def strange_letters(line: str) -> set[str]:
     """The letters that words have and rows lack."""
+    if not _NOT_GRID_LETTER.search(line, 0, _TITLE_LENGTH):
+        return set()
     # The cut may split a word such as "false", so it is made again once the words are gone.
     start = _WORD_AS_CELL.sub(lambda word: " " * len(word[0]), line[: 2 * _TITLE_LENGTH].lower())
     return set(_NOT_GRID_LETTER.findall(start, 0, _TITLE_LENGTH))

@@ -17,8 +17,9 @@ def has_level(data: bytes) -> bool:
     return len(data) > LEVEL_AT and data[LEVEL_AT] in (*LEVELS, CUSTOM)
 
 
-def _recognise(sample: Sample) -> bool:
-    return has_level(sample.data)
+def recognise(sample: Sample) -> bool:
+    """Bytes with zeros among the first are taken for UTF-16 or UTF-32, and then are broken text."""
+    return has_level(sample.data) and (not sample.text or "\ufffd" in sample.text)
 
 
 def read(data: bytes) -> Document:

@@ -12,7 +12,7 @@ from fastmines.formats._text import Sample, decode, lines_under_title, without_s
 HEADER = re.compile(r"['\"]?([0-9]{1,40})[ \t,;'\"]+([0-9]{1,40})[ \t,;'\"]*$")
 
 
-def _recognise(sample: Sample) -> bool:
+def recognise(sample: Sample) -> bool:
     """Two numbers could also be the first row of a narrow grid, or the size of any other."""
     for line, below in sample.openings:
         if header := HEADER.match(line):
@@ -20,7 +20,7 @@ def _recognise(sample: Sample) -> bool:
             if not below:
                 return line == "0 0" or len(numbers) > 2
             if row and not row.strip("*."):
-                return True
+                return "." in row or len(row) == int(header[2])
             is_closed = sample.text.rstrip().endswith("\n0 0") and numbers.strip("01")
             return bool(is_closed) and not row.strip("01") and len(row) == int(header[2]) > 2
     return False

@@ -24,7 +24,7 @@ _BINARY = {"0", "1", " "}
 
 
 def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
-    blocks, headings = _table(decode(data), marks)
+    blocks, headings = table_of(decode(data), marks)
     if len(blocks) > 1:
         rows = [row for block in blocks for row in block]
         if not marks_in(rows) <= _BINARY or _are_several_layouts(blocks):
@@ -44,10 +44,10 @@ def _are_several_layouts(blocks: list[Block]) -> bool:
 
 
 def blocks_of(text: str) -> list[Block]:
-    return _table(text, NO_MARKS)[0]
+    return table_of(text, NO_MARKS)[0]
 
 
-def _table(text: str, marks: Marks) -> tuple[list[Block], Headings]:
+def table_of(text: str, marks: Marks) -> tuple[list[Block], Headings]:
     headings: Headings = []
     rows = list(_rows(text, marks, headings))
     filled = (at for at, (_, row) in enumerate(rows) if filled_span(row)[1])
@@ -59,11 +59,24 @@ def _table(text: str, marks: Marks) -> tuple[list[Block], Headings]:
             del rows[: top + 1]
     used = marks_in(rows)
     if blanks_are_cells(rows, used, marks):
+        _check_gap_under_title(text, headings, rows)
         return split_at_blanks(rows), headings
     if used <= _BINARY:  # a spreadsheet's empty row parts no layouts, as an empty line does
         rows = [(line, row) for line, row in rows if set(row) != {" "}]
     blocks = split_at_blanks([(line, row[: filled_span(row)[1]]) for line, row in rows])
     return list(map(_without_margin, blocks)), headings
+
+
+def _check_gap_under_title(text: str, headings: Headings, rows: Block) -> None:
+    """A spreadsheet pads a title with empty fields, and writes a gap as a row of them."""
+    line, top = next(((line, row) for line, row in rows if row), (0, ""))
+    follows_title = set(top) == {" "} and headings and headings[-1][0] == line - 1
+    is_sized = headings and could_be_size(headings[-1][1].split())
+    if follows_title and not is_sized and text.split("\n")[line - 2].endswith(tuple(",;\t")):
+        raise FormatError(
+            f"line {line}: this empty row may be the grid's, or a gap under the title: "
+            "delete the title, and the row if it is a gap"
+        )
 
 
 def _rows(text: str, marks: Marks, titles: Headings) -> Iterator[tuple[int, Sequence[str]]]:

@@ -26,7 +26,7 @@ _USUAL_CELLS: dict[object, str] = {cell: str(cell) for cell in [*range(-9, 100),
 Found = tuple[int, Any]
 
 
-def _recognise(sample: Sample) -> bool:
+def recognise(sample: Sample) -> bool:
     return sample.opens_with(START)
 
 
@@ -43,7 +43,10 @@ def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
     blocks = [_block(rows, lines, marks) for rows in (board if is_stack else [board])]
     has_letters = isinstance(board[0], list) and isinstance(board[0][0], str)
     click = _click(text, *values["click"]) if "click" in values else None
-    return Document(grids_of(blocks, marks, digits_are_open=has_letters), click)
+    grids = grids_of(blocks, marks, digits_are_open=has_letters)
+    if "mines" in values:
+        grids = [grid._replace(total=values["mines"][1]) for grid in grids]
+    return Document(grids, click)
 
 
 def _as_json(text: str) -> str:
@@ -79,7 +82,8 @@ def _named_values(text: str) -> dict[str, Found]:
         for key, item in value if isinstance(value, tuple) else [(name, value)]:
             if key.lower() in values:
                 raise FormatError(f"line {line_at(text, start)}: there is more than one {key}")
-            if key.lower() in ("board", "click"):
+            is_total = key.lower() == "mines" and type(item) is int and item >= 0
+            if is_total or key.lower() in ("board", "click"):
                 values[key.lower()] = max(start, text.find(f'"{key}"', start, at)), item
     return values
 
@@ -120,8 +124,8 @@ def _cell(cell: Any, line: int, row: int, marks: Marks) -> str:
         raise FormatError(f"line {line}: row {row} holds an array or object, which is not one cell")
     if cell is None and "null" not in marks:
         raise FormatError(
-            f"line {line}: row {row} holds null, which has no known meaning. Give it one, as with "
-            + advice("null", "hidden")
+            f"line {line}: row {row} holds null, which has no known meaning. Give it one with "
+            + advice("null")
         )
     return mark_of(json.dumps(cell))
 

@@ -17,7 +17,7 @@ _CELLS = {digit: f"{n:05b}".replace("0", ".").replace("1", "*") for n, digit in 
 _DIGIT_OF = {cells: digit for digit, cells in _CELLS.items()}
 
 
-def _recognise(sample: Sample) -> bool:
+def recognise(sample: Sample) -> bool:
     return sample.opens_with(START)
 
 
@@ -46,7 +46,7 @@ def _grid(number: int, line: str) -> Grid:
     cells = "".join(map(_CELLS.__getitem__, mines))
     if "*" in cells[rows * cols :]:
         raise FormatError(f"line {number}: m has a mine past the last cell")
-    return Grid.of_layout(cut(cells[: rows * cols], cols))
+    return Grid.of_layout(cells[: rows * cols], cols)
 
 
 def _link(rows: Rows) -> str:

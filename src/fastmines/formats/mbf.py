@@ -18,13 +18,13 @@ def expected_size(data: bytes) -> int:
     return HEADER_BYTES + 2 * int.from_bytes(data[2:HEADER_BYTES], "big")
 
 
-def _recognise(sample: Sample) -> bool:
+def recognise(sample: Sample) -> bool:
     """An MBF file can be valid as text, but then holds no row."""
     is_whole = len(sample.data) == expected_size(sample.data)
     return is_whole and not re.search(r"[*.#0-9EMem]", sample.text)
 
 
-def _recognise_hex(sample: Sample) -> bool:
+def recognise_hex(sample: Sample) -> bool:
     """A grid with 10 or 11 for a mark has numbers of one digit too, or nothing else."""
     start = next((line for line, _ in sample.openings if HEX_START.match(line)), None)
     if start is None:

@@ -19,7 +19,7 @@ HEADER = re.compile(r"['\"]?([0-9]{1,40}) ?[xX×] ?([0-9]{1,40}) ?[xX×] ?([0-9]
 _SPELLINGS = str.maketrans("OI?", "FHM")
 
 
-def _recognise(sample: Sample) -> bool:
+def recognise(sample: Sample) -> bool:
     """A row with `x` for hidden can look like a header, but not above this format's letters."""
     return any(
         HEADER.match(line) and (len(below) != len(line) or re.search("[HFIO]", below.upper()))
@@ -48,7 +48,7 @@ def read(data: bytes) -> Document:
         rows.append(row)
     if len(rows) < height:
         raise FormatError(f"line {first}: the header gives {height} rows, but {len(rows)} follow")
-    return Document([Grid(rows, mines, Kind.POSITION)])
+    return Document([Grid("".join(rows).encode(), width, mines, Kind.POSITION)])
 
 
 def write(layouts: Sequence[Rows]) -> bytes:

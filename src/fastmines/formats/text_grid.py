@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from fastmines.errors import FormatError
 from fastmines.formats import delimited
 from fastmines.formats._cells import (
+    TOTAL,
     Headings,
     blanks_are_cells,
     compact,
     could_be_size,
     grids_of,
     is_size,
+    marks_in,
     split_at_blanks,
 )
 from fastmines.formats._grids import Block, Document, Rows
@@ -36,19 +38,20 @@ _FRAMED = re.compile(rf"\s*[{_BARS}](.+)[{_BARS}]\s*")
 _RULE = re.compile(r"[-=+_\s\u2500-\u257f]+")
 
 
-def _recognise(sample: Sample) -> bool:
+def recognise(sample: Sample) -> bool:
     return bool(sample.text)
 
 
 def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
     text = decode(data)
     if _is_table(text, marks):
-        blocks, headings = delimited._table(text, marks)
+        blocks, headings = delimited.table_of(text, marks)
         return Document(grids_of(blocks, marks, headings))
     lines = list(enumerate(text.split("\n"), 1))
-    is_framed = any(bar in text and bar not in marks for bar in _BARS)
-    lines, headings = _without_headings(_unframed(lines) if is_framed else lines, marks)
-    return Document(grids_of(split_at_blanks(_rows(lines, marks, is_framed)), marks, headings))
+    inside = _unframed(lines) if any(bar in text and bar not in marks for bar in _BARS) else lines
+    body, headings = _without_headings(inside, marks)
+    rows = _rows(body, marks, is_framed=inside != lines)
+    return Document(grids_of(split_at_blanks(rows), marks, headings))
 
 
 def _is_table(text: str, marks: Marks) -> bool:
@@ -57,12 +60,15 @@ def _is_table(text: str, marks: Marks) -> bool:
         return True
     fields = [field for field in last.split("\t") if field.strip()]
     # A last row of empty fields is a table's only if tabs part cells elsewhere.
-    return "\t" in last and (len(fields) > 1 or bool(re.search(r"\t\S(\t|$)", text, re.MULTILINE)))
+    return "\t" in last and (
+        len(fields) > 1 or bool(re.search(r"\t\S(\t|$)|^\S\t", text, re.MULTILINE))
+    )
 
 
 def _unframed(lines: _Lines) -> _Lines:
     """What lies between side bars. A rule across becomes a blank line, or goes if it parts rows."""
     insides = [None, *(_FRAMED.fullmatch(line) for _, line in lines), None]
+    is_ruled = any(_RULE.fullmatch(line.strip()) for _, line in lines)
     kept = []
     for (number, line), above, inside, below in zip(
         lines, insides, insides[1:], insides[2:], strict=False
@@ -70,8 +76,8 @@ def _unframed(lines: _Lines) -> _Lines:
         if inside:
             fields = _BAR.split(inside[1])
             line = " ".join(field.strip() or "." for field in fields) if fields[1:] else inside[1]
-        elif (above or below) and _RULE.fullmatch(line):
-            if above and below and line.strip():
+        elif (above or below) and is_ruled and (not line or _RULE.fullmatch(line)):
+            if above and below:
                 continue
             line = ""
         kept.append((number, line))
@@ -107,10 +113,13 @@ def _is_size(line: str, below: str) -> bool:
 def _is_title(number: int, line: str, below: str, is_alone: bool, marks: Marks) -> bool:
     """A row with slips or odd marks in it must not be dropped as a title."""
     line = unmarked = line.strip()
-    for mark in marks.keys() - {" "}:
-        unmarked = re.sub(re.escape(mark), ".", unmarked, flags=re.IGNORECASE)
+    for mark in sorted(marks, key=len, reverse=True):
+        if mark != " ":
+            unmarked = re.sub(re.escape(mark), ".", unmarked, flags=re.IGNORECASE)
     if not looks_like_title(unmarked):
         return False
+    if TOTAL.search(line):
+        return True
     cells, others = (line.split(), below.split()) if " " in below else (line, below)
     is_hidden_row = line[0] == "#" and all(meaning_of(char, marks) != UNKNOWN for char in line)
     if len(cells) != len(others):
@@ -129,14 +138,15 @@ def _is_title(number: int, line: str, below: str, is_alone: bool, marks: Marks) 
         return False
     odd = next((cell for cell in cells if meaning_of(cell, marks) == UNKNOWN), "x")
     raise FormatError(
-        f"line {number}: this may be a title or a row: delete a title, or give each mark of a row "
-        f"its meaning, as with {advice(odd, 'hidden')}"
+        f"line {number}: this may be a title or a row. Delete a title, or give each mark of a row "
+        f"its meaning with {advice(odd)}"
     )
 
 
 def _rows(lines: _Lines, marks: Marks, is_framed: bool) -> Block:
     """Cells are words, or else characters."""
-    used = set("".join([line for _, line in lines]))
+    rows: Block = [*lines]
+    used = marks_in(rows)
     present = {meaning_of(char, marks) for char in used - {" "}}
     has_only_mines = used <= {"*", " "} or (
         present <= {MINE, EXPLODED} and len({line.strip() for _, line in lines if line}) > 1
@@ -147,7 +157,6 @@ def _rows(lines: _Lines, marks: Marks, is_framed: bool) -> Block:
     if long_marks or ":" in used:
         split = re.compile("|".join([*long_marks, r":\w{1,40}:", "."])).findall
         return [(number, compact(split(line.strip()))) for number, line in lines]
-    rows: Block = [*lines]
     if has_only_mines or (
         UNKNOWN not in present and blanks_are_cells(rows, used, marks, is_framed)
     ):

@@ -17,6 +17,7 @@ from fastmines import (
     read_position,
     write_layouts,
 )
+from tests.formats.conftest import as_lists
 from tests.support import board_of, corpus, corpus_path
 
 LAYOUT = [[0, 0, 1], [1, 0, 0]]
@@ -49,21 +50,11 @@ VARIATIONS = {
         title: lambda text, title=title: f"{title}\n\n{text}".encode()
         for title in ["Test", "# 1", "16x30", "2024-05-01"]
     },
+    "fence": lambda text: f"Look at this:\n```text\n{text}```\n".encode(),
+    "Cyrillic Windows title": lambda text: "Поле\n\n".encode("cp1251") + text.encode(),
+    "unmarked UTF-32": lambda text: text.encode("utf-32-le"),
     "Windows title": lambda text: f"Première partie\n\n{text}".encode("cp1252"),
 }
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="file"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
-
-
-def as_lists(layouts):
-    return [layout.tolist() for layout in layouts]
 
 
 @pytest.mark.parametrize("name", CLEAN)
@@ -236,6 +227,7 @@ def test_public_cases(saved):
     assert ((view == FLAG).tolist(), mines) == (layout.tolist(), 7)
 
 
+@pytest.mark.filterwarnings("ignore:the sites that take links")
 @pytest.mark.parametrize("name", formats.WRITABLE)
 def test_every_writer_round_trips(tmp_path, name):
     rng, suffix = random.Random(name), formats.FORMATS[name].suffixes.split()[0]
@@ -252,6 +244,15 @@ def test_every_writer_round_trips(tmp_path, name):
         ]
 
 
+def test_a_link_too_large_for_the_sites_is_written_with_a_warning(tmp_path, recwarn):
+    write_layouts(tmp_path / "a.link", np.zeros((100, 100), bool))
+    assert not recwarn
+    with pytest.warns(UserWarning, match="100 cells a side") as caught:
+        write_layouts(tmp_path / "a.link", np.zeros((2, 101), bool))
+    assert caught[0].filename == __file__
+    assert read_layouts(tmp_path / "a.link")[0].shape == (2, 101)
+
+
 @pytest.mark.parametrize("suffix", [".txt", ".json", ".uva", ".link"])
 def test_several_layouts_of_any_shapes_round_trip(tmp_path, suffix):
     layouts = [LAYOUT, [[1]], deal("expert", seed=1).tolist(), [[0], [0]]]
@@ -264,6 +265,7 @@ def test_several_layouts_of_any_shapes_round_trip(tmp_path, suffix):
     [
         ("x.mbf", [LAYOUT, LAYOUT], "holds one layout"),
         ("x.mbf", np.zeros((1, 256), bool), "at most 255"),
+        ("x.npy", [LAYOUT, [[1]]], "one shape"),
         ("x.avf", [LAYOUT], "not written"),
         ("x.doc", [LAYOUT], "names no format"),
         ("x.txt", [], "no layout"),
