@@ -6,7 +6,7 @@ import fastmines
 from benchmarks.jobs import Job
 
 
-@pytest.mark.parametrize("suffix", ["txt", "uva", "link", "json"])
+@pytest.mark.parametrize("suffix", ["txt", "uva", "link", "json", "npy"])
 def test_reading_is_linear(compare, report, tmp_path, suffix):
     jobs, peaks = [], []
     for count in (100_000, 10_000):

@@ -51,6 +51,8 @@ LAYOUTS = {
     "0 for safe": spelled(swapped(ROWS, {".": "0"})),
     "size": "4 4\n" + spelled(BINARY, " "),
     "size and total": "4 4 3\n\n" + spelled(BINARY),
+    "size above a table": "4 4\n" + spelled(BINARY, ","),
+    "side of a square": "4\n" + spelled(BINARY, " "),
     "size in a table": "4,4,,\n" + spelled(BINARY, ","),
     "size and end": "4 4\n" + spelled(BINARY, " ") + "0 0\n",
     "size above spaces": "4 4\n" + spelled(swapped(ROWS, {".": " "})),
@@ -168,6 +170,8 @@ def test_a_part_played_board_of_stars_keeps_its_numbers(saved):
 
 def test_counts_that_only_annotate_a_layout_are_not_open(saved):
     assert read_board(saved(".1*\n.11")) == board_of("EEM", "EEE")
+    assert read_board(saved("1💥💥\n122")) == board_of("EMM", "EEE")
+    assert read_board(saved("x,,\n,,x")) == board_of("MEE", "EEM")
     assert (read_position(saved("01*\n011"))[0] == HIDDEN).all()
     assert read_position(saved("01*\n011"), 1)[0].tolist() == [[0, 1, HIDDEN], [0, 1, 1]]
 
@@ -238,6 +242,7 @@ def test_a_missing_total_is_told_from_other_errors():
         ("..1F\n....\n.2..", r"'2' at \(2, 1\) exceeds the closed cells.*--mark \.="),
         ("01F.\n01..", r"'\.' at \(0, 3\) has no known meaning"),
         ("1x\nxx\nxx", r"--mark x="),
+        ("⬛1⬜\n⬛1⬜", "'⬛' at .* has no known meaning"),
         ("0 1 2 3\n? ? ? ?", "labels"),
     ],
 )

@@ -33,8 +33,6 @@ TOTAL = re.compile(
     re.IGNORECASE,
 )
 _ASCII = [*map(chr, range(128))]
-# `update_board` takes any other character as a mark of the user's own.
-_OWN_MARK = re.compile(r"[^*.\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 
 
 def compact(marks: list[str]) -> Sequence[str]:
@@ -166,7 +164,9 @@ def _most_in_a_block(marks: list[str], blocks: Sequence[Block]) -> int:
 
 def _kind_of(meanings: Marks, given: Marks) -> Kind:
     letters = {mark.upper() for mark in meanings}
-    if not given and letters & {"E", "B"} and all(map(_OWN_MARK.fullmatch, meanings)):
+    # `update_board` takes any other character as a mark of the user's own.
+    are_allowed = (len(m) == 1 and m.isprintable() and m not in "*. \ufffd" for m in meanings)
+    if not given and letters & {"E", "B"} and all(are_allowed):
         return Kind.LETTERS
     mines = {mark.upper() for mark, meaning in meanings.items() if meaning in (MINE, COVERED)}
     return Kind.COUNTS if mines - {"M"} else Kind.PLAIN

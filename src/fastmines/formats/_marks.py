@@ -39,6 +39,7 @@ _SPELLINGS = {
 }
 _USUAL = {mark: meaning for meaning, marks in _SPELLINGS.items() for mark in marks.split()}
 _USUAL |= {".": BLANK, " ": BLANK}
+_QUESTIONS = {"?", "❓"}  # a player puts these on some of the hidden cells
 _WORDS = {"": " ", "true": "1", "false": "0"}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]?)([.,][0-9]*)?(e[+-][0-9]{1,3})?", re.IGNORECASE)
 
@@ -89,14 +90,15 @@ def given_among(used: Collection[str], marks: Marks) -> Marks:
 
 def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
     """One meaning for each mark of a file. A mark that the others put in doubt is UNKNOWN."""
-    if not given and set(used) - COUNTS in (set(), {"0"}, {"0", " "}):  # 1 is a mine, or none is
+    if not given and set(used) - COUNTS in (set(), {"0"}, {"0", " "}):  # nothing else is a mine
         return {mark: {"0": SAFE, "1": MINE}.get(mark, UNKNOWN) for mark in used}
     usual = {mark: meaning_of(mark, NO_MARKS) for mark in sorted(used) if mark not in given}
     present = {*usual.values(), *given.values()}
     is_lettered = not {SAFE, "B"}.isdisjoint(usual.values())
     has_counts = not COUNTS.isdisjoint(present)
-    mines = [mark.upper() for mark, meaning in usual.items() if meaning in (MINE, COVERED)]
-    usual_mine = "M" if is_lettered else next(iter(mines), "")
+    mines = (mark.upper() for mark, meaning in usual.items() if meaning in (MINE, COVERED))
+    usual_mine = "M" if is_lettered else next(mines, "")
+    covers = {mark.upper() for mark, meaning in {**usual, **given}.items() if meaning == HIDDEN}
 
     def in_context(mark: str, meaning: str) -> str:
         others = present - {meaning}
@@ -106,12 +108,17 @@ def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
             if not others and _NUMBER.fullmatch(mark):  # no count vouches for it
                 return HIDDEN if meaning == COVERED else UNKNOWN
             return meaning if has_counts else MINE
-        if meaning == EXPLODED:  # X also stands for safe, hidden, flag and the first click
-            is_only_mine = others and others <= {BLANK, SAFE, "0", *COUNTS}
-            is_in_board = is_lettered and (has_counts or SAFE in usual.values())
-            may_be_start = mark in "xX" and others > {MINE} and not has_counts
-            is_doubtful = explosions > 1 or may_be_start
-            return UNKNOWN if is_doubtful and not (is_only_mine or is_in_board) else meaning
+        if meaning == HIDDEN and mark not in _QUESTIONS:  # of two squares, one is an open 0
+            return meaning if len(covers - _QUESTIONS) == 1 else UNKNOWN
+        if meaning == EXPLODED:
+            is_letter = mark in ("X", "x")
+            if is_lettered and (has_counts or SAFE in usual.values()):
+                return meaning
+            if others and others <= {BLANK, SAFE, "0", *COUNTS}:  # the only mark for a mine
+                return meaning if is_letter and has_counts and BLANK not in others else MINE
+            # X also stands for safe, hidden, flag and the first click.
+            may_be_start = is_letter and others > {MINE} and not has_counts
+            return UNKNOWN if explosions > 1 or may_be_start else meaning
         if meaning in ("0", "B") and others and not has_counts:
             if others <= {MINE, EXPLODED, COVERED}:
                 return SAFE

@@ -1,19 +1,15 @@
-"""Checks a grid's numbers in the kernel, which takes plain bytes as well as arrays."""
+"""Checks a grid's numbers in the kernel, which takes plain bytes as well as arrays.
+
+Those parts of it load on first use, as `reveal` seldom needs them and should start quickly.
+"""
 
 import operator
-from array import array
 from collections.abc import Callable
 from typing import Any
 
-from fastmines._kernel.metrics.adjacency import count_neighbours
-from fastmines._kernel.metrics.bbbv import measure_stack
-
 # A cell's verdict is looked up by one byte: its count of neighbours, then its code.
 _SAFE, _OTHER = 9, 15
-_CODES = bytes(
-    {**{ord(str(n)): n for n in range(9)}, ord("B"): 0, ord("E"): _SAFE}.get(byte, _OTHER)
-    for byte in range(256)
-)
+_CODES = bytes.maketrans(b"012345678BEMXHFC", bytes([*range(9), 0, _SAFE, *[_OTHER] * 5]))
 
 
 def _verdicts(holds: Callable[[int, int], bool], codes: range) -> bytes:
@@ -27,6 +23,8 @@ UNOPENED_NUMBER = _verdicts(lambda _, count: count > 0, range(_SAFE, _SAFE + 1))
 
 def find(verdict: bytes, cells: bytes, mask: Any, cols: int) -> tuple[int, int] | None:
     """The first cell with a verdict, and how many of its neighbours are in the mask."""
+    from fastmines._kernel.metrics.adjacency import count_neighbours
+
     counts: Any = bytearray(len(cells))
     count_neighbours(mask, counts, 1, len(cells) // cols, cols)
     pairs = int.from_bytes(counts) << 4 | int.from_bytes(cells.translate(_CODES))
@@ -35,6 +33,8 @@ def find(verdict: bytes, cells: bytes, mask: Any, cols: int) -> tuple[int, int] 
 
 
 def bbbv_of(mines: Any, rows: int, cols: int) -> int:
-    metrics: Any = array("q", [0, 0, 0])
+    from fastmines._kernel.metrics.bbbv import measure_stack
+
+    metrics: Any = memoryview(bytearray(3 * 8)).cast("q")
     measure_stack(mines, metrics, 1, rows, cols)
     return int(metrics[0])

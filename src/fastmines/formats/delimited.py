@@ -90,7 +90,7 @@ def _rows(text: str, marks: Marks, titles: Headings) -> Iterator[tuple[int, Sequ
         for fields in reader:
             if not started and (filled := [field.strip() for field in fields if field.strip()]):
                 if _is_title(filled, width, reader.line_num, marks):
-                    titles.append((reader.line_num, " ".join(filled)))
+                    titles.append((reader.line_num, " ".join(" ".join(filled).split())))
                     continue
                 started = True
             is_blank = len(fields) < 2 and not "".join(fields).strip()
@@ -100,6 +100,8 @@ def _rows(text: str, marks: Marks, titles: Headings) -> Iterator[tuple[int, Sequ
 
 
 def _is_title(fields: list[str], width: int, line: int, marks: Marks) -> bool:
+    if len(fields) == 1 and could_be_size(fields[0].split()):
+        return True
     odd = [field for field in fields if mark_of(field) not in marks]
     if len(odd) > 1 and all(map(str.__eq__, map(str.lower, odd), ascii_lowercase)):
         raise FormatError(f"line {line}: this may be a row, or labels of the columns: delete those")

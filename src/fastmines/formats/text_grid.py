@@ -33,9 +33,9 @@ from fastmines.formats._text import Sample, decode, looks_like_title, strange_le
 _Lines = list[tuple[int, str]]
 
 _BARS = "|│┃║"
-_BAR = re.compile(f"[{_BARS}]")
-_FRAMED = re.compile(rf"\s*[{_BARS}](.+)[{_BARS}]\s*")
-_RULE = re.compile(r"[-=+_\s\u2500-\u257f]+")
+_ONE_BAR = str.maketrans(dict.fromkeys(_BARS, "|"))
+_FRAMED = re.compile(r"\s*\|(.+)\|\s*")
+_RULE_CHARACTERS = {*"-=+_ ", *map(chr, range(0x2500, 0x2580))}
 
 
 def recognise(sample: Sample) -> bool:
@@ -67,16 +67,16 @@ def _is_table(text: str, marks: Marks) -> bool:
 
 def _unframed(lines: _Lines) -> _Lines:
     """What lies between side bars. A rule across becomes a blank line, or goes if it parts rows."""
-    insides = [None, *(_FRAMED.fullmatch(line) for _, line in lines), None]
-    is_ruled = any(_RULE.fullmatch(line.strip()) for _, line in lines)
+    insides = [None, *(_FRAMED.fullmatch(line.translate(_ONE_BAR)) for _, line in lines), None]
+    is_ruled = any(line.strip() and _RULE_CHARACTERS.issuperset(line) for _, line in lines)
     kept = []
     for (number, line), above, inside, below in zip(
         lines, insides, insides[1:], insides[2:], strict=False
     ):
         if inside:
-            fields = _BAR.split(inside[1])
+            fields = inside[1].split("|")
             line = " ".join(field.strip() or "." for field in fields) if fields[1:] else inside[1]
-        elif (above or below) and is_ruled and (not line or _RULE.fullmatch(line)):
+        elif is_ruled and (above or below) and _RULE_CHARACTERS.issuperset(line):
             if above and below:
                 continue
             line = ""
@@ -92,7 +92,8 @@ def _without_headings(lines: _Lines, marks: Marks) -> tuple[_Lines, Headings]:
             below = lines[at][1] if at < len(lines) else ""
             is_alone = at == 1 and len(lines) < 3
             if _is_size(line, below) or _is_title(number, line, below.strip(), is_alone, marks):
-                headings.append((number, " ".join(line.split())))
+                is_square = line.strip().isdecimal()
+                headings.append((number, " ".join(line.split() * (2 if is_square else 1))))
                 line = ""
         is_top = not line or line.isspace()
         rows.append((number, line))
@@ -101,8 +102,9 @@ def _without_headings(lines: _Lines, marks: Marks) -> tuple[_Lines, Headings]:
 
 def _is_size(line: str, below: str) -> bool:
     numbers, cells = line.split(), below.split()
-    if not could_be_size(numbers):
-        return False
+    if not could_be_size(numbers):  # one number is the side of a square
+        side = len(cells) if cells[1:] else len(below.strip())
+        return side > 2 and numbers == [str(side)]
     if not cells:  # no grid of one row has such counts
         return min(map(int, numbers[:2])) > 2 or numbers[0] == "2"
     if len(numbers) == len(cells):
