@@ -137,6 +137,7 @@ def test_a_doubtful_mark_is_refused_with_the_option_that_settles_it(
         ("..*\n\n*..\n\n3 3\n", "line 5: no grid follows"),
         ("Board,,\n,,\n,,M", "line 2: .*a gap under the title"),
         ("0,,1\n1,0,0", r"line 1: an empty cell at \(0, 1\)"),
+        ("qzwyk\neemee", "line 1: this may be a title or a row"),
         (",0,1,2\n0,0,0,1", "labels"),
         (b"..\xa4\n...", "line 1: .*save the file as UTF-8"),
     ],
@@ -277,6 +278,7 @@ def npy(array, **options):
     "array",
     [
         np.array(BINARY) == "1",
+        (np.array(BINARY, np.uint8) * np.arange(1, 5, dtype=np.uint8)).view(bool),
         np.asfortranarray(np.array(BINARY, ">i2")),
         np.array(swapped(COUNTS, {"*": "-1"}), np.float32),
         np.array(swapped(COUNTS, {"*": "9"}), np.uint8),

@@ -23,6 +23,8 @@ def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
     array = _array(data)
     if array.dtype == np.uint8 and array.min() >= ord("*"):  # letters, as `to_cells` gives them
         array = array.view("S1")
+    elif array.dtype == np.bool_:  # any byte but 0 is true, though they sort as different values
+        array = array.view(np.uint8) != 0
     values = np.unique(array)
     used = list(map(_mark, values.tolist()))
     codes = values.searchsorted(array.ravel())

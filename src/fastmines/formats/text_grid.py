@@ -134,7 +134,12 @@ def _is_title(number: int, line: str, below: str, is_alone: bool, marks: Marks) 
         or line[-1] == ":"
     )
     is_familiar = 2 * sum(cell in seen for cell in cells) >= len(cells)
-    if not (is_familiar or (line.isupper() and below.isupper()) or (strange and not is_word)):
+    is_same_case = any(has(line) and has(below) for has in (str.isupper, str.islower))
+    if not (
+        is_familiar
+        or (is_same_case and line.count(" ") == below.count(" "))
+        or (strange and not is_word)
+    ):
         return True
     if is_hidden_row:
         return False
