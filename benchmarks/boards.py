@@ -99,3 +99,26 @@ def room_clicks(side: int, *, lists: bool) -> Job:
         return boards[-1][room]
 
     return Job(run, len(boards), reset)
+
+
+def grid_games(flood: Callable[..., Any], games: int, *, lists: bool) -> Job:
+    """Whole expert games on grids of integers: each safe cell that is still closed, at random."""
+    layouts = fastmines.deal("expert", games, seed=1)
+    clicks = []
+    for layout in layouts:
+        game, safe = fastmines.Game.from_layout(layout), np.argwhere(~layout)
+        order = np.random.RandomState(1).permutation(safe).tolist()
+        clicks.append([(row, col) for row, col in order if game.reveal((row, col))])
+    convert = np.ndarray.tolist if lists else list
+    mines, opened = convert(layouts.astype(np.int64)), []
+
+    def reset() -> None:
+        opened[:] = convert(np.zeros(layouts.shape, np.int64))
+
+    def run() -> object:
+        return [
+            [len(flood(layout, mask, cell)) for cell in cells]
+            for layout, mask, cells in zip(mines, opened, clicks, strict=True)
+        ]
+
+    return Job(run, games, reset)

@@ -101,3 +101,49 @@ def refresh_board(scene: Scene, calls: int = 10) -> Job:
 def copying() -> Job:
     source, out = np.ones((2000, 2000), np.uint8), np.ones((2000, 2000), np.uint8)
     return Job(lambda: np.copyto(out, source), source.size)
+
+
+def grid_recursion(layout, opened, cell):
+    """What a program with a grid of mines and one of open cells does: it counts as it goes."""
+    rows, cols, changed = len(layout), len(layout[0]), []
+
+    def visit(row: int, col: int) -> None:
+        opened[row][col] = 1
+        changed.append((row, col))
+        mines = 0
+        for down, right in OFFSETS:
+            r, c = row + down, col + right
+            if 0 <= r < rows and 0 <= c < cols and layout[r][c]:
+                mines += 1
+        if not mines:
+            for down, right in OFFSETS:
+                r, c = row + down, col + right
+                if 0 <= r < rows and 0 <= c < cols and not opened[r][c]:
+                    visit(r, c)
+
+    if not (layout[cell[0]][cell[1]] or opened[cell[0]][cell[1]]):
+        visit(*cell)
+    return changed
+
+
+def array_recursion(layout, opened, cell):
+    """The same, with the quicker indexing that arrays allow."""
+    (rows, cols), changed = layout.shape, []
+
+    def visit(row: int, col: int) -> None:
+        opened[row, col] = 1
+        changed.append((row, col))
+        mines = 0
+        for down, right in OFFSETS:
+            r, c = row + down, col + right
+            if 0 <= r < rows and 0 <= c < cols and layout[r, c]:
+                mines += 1
+        if not mines:
+            for down, right in OFFSETS:
+                r, c = row + down, col + right
+                if 0 <= r < rows and 0 <= c < cols and not opened[r, c]:
+                    visit(r, c)
+
+    if not (layout[cell] or opened[cell]):
+        visit(*cell)
+    return changed

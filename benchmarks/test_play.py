@@ -7,6 +7,7 @@ import pytest
 import fastmines
 from benchmarks import play_baselines as baselines
 from benchmarks import workloads
+from benchmarks.jobs import Job
 from benchmarks.workloads import WORKLOADS
 from fastmines import Spec
 from fastmines._deck import make_deck
@@ -40,11 +41,33 @@ def test_survey(compare, name):
     compare(f"survey, {name}", job, peer, at_least=target(name, 20), rounds=11)
 
 
+@pytest.mark.parametrize("spec", [Spec(24, 30, 148), Spec(100, 100, 2000)], ids=str)
+def test_survey_past_a_tile(compare, spec):
+    def by_cell(spec):
+        job = workloads.surveying(spec, 40_000_000 // spec.cells)
+        return replace(job, units=job.units * spec.cells)
+
+    expert = {"a cell of expert": by_cell(PRESETS["expert"])}
+    compare(f"survey, a cell of {spec}", by_cell(spec), expert, within=3, rounds=11)
+
+
+def test_starting_a_large_game(compare):
+    batch = Job(lambda: fastmines.Batch(Spec(2000, 2000, 10), 1, seed=1, start=(0, 0)).views)
+    compare("Game, a start on 2000×2000", workloads.large_game(), {"Batch": batch}, within=3)
+
+
+@pytest.mark.parametrize("name", workloads.SMALL_CALLS)
+def test_one_small_call(report, name):
+    job = WORKLOADS[f"one-{name}"]()
+    seconds = np.median([job.seconds_a_unit() for _ in range(201)])
+    report(f"{name}, one expert layout", f"{seconds * 1e6:.2f} µs")
+
+
 @EACH_SPEC
 def test_zini(compare, name):
     job = workloads.on_stack(fastmines.zini, SPECS[name], count_for(name, "zini"))
     peer = {"cal_zini": baselines.cal_zini(SPECS[name])}
-    compare(f"zini, {name}", job, peer, at_least=target(name, 10), rounds=11)
+    compare(f"zini, {name}", job, peer, at_least=target(name, 22), rounds=11)
 
 
 @EACH_SPEC
@@ -86,7 +109,7 @@ def test_large_boards_scale(compare, name):
 
 def test_greedy(compare):
     peer = {"ms_toollib player": baselines.player()}
-    compare("greedy, expert", WORKLOADS["greedy"](), peer, at_least=200, rounds=7)
+    compare("greedy, expert", WORKLOADS["greedy"](), peer, at_least=800, rounds=7)
 
 
 def test_lookahead(compare):

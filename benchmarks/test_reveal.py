@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import fastmines
-from benchmarks import boards
+from benchmarks import boards, workloads
 from benchmarks import reveal_baselines as baselines
 from benchmarks.workloads import WORKLOADS
+from fastmines.spec import PRESETS
 
 
 def output_of(job):
@@ -30,7 +31,7 @@ def test_update_board(compare, workload, work, scene, target):
     compare(f"update_board, {work}", job, {"recursion": recursion, **others}, at_least=target)
 
 
-@pytest.mark.parametrize(("percent", "target"), [(1, 10), (9, 6)])
+@pytest.mark.parametrize(("percent", "target"), [(1, 18), (9, 12)])
 def test_reveal(compare, percent, target):
     job = WORKLOADS[f"reveal-{percent}%"]()
     scene = boards.largest_opening(2000, 2000, 40_000 * percent)
@@ -42,7 +43,28 @@ def test_reveal(compare, percent, target):
 
 def test_count_adjacent(compare):
     work = "count_adjacent, 2000×2000, a cell"
-    compare(work, WORKLOADS["adjacency"](), {"a copy": baselines.copying()}, within=3, rounds=101)
+    compare(work, WORKLOADS["adjacency"](), {"a copy": baselines.copying()}, within=2.5, rounds=101)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_count_adjacent_on_a_stack(compare, preset):
+    work, job = f"count_adjacent, a stack of {preset}, a cell", workloads.stack_adjacency(preset)
+    compare(work, job, {"a copy": baselines.copying()}, within=6, rounds=101)
+
+
+@pytest.mark.parametrize(("kind", "target"), [("arrays", 15), ("lists", 6)])
+def test_flood(compare, kind, target):
+    job, lists = WORKLOADS[f"flood-{kind}"](), kind == "lists"
+    others = {"recursion": boards.grid_games(baselines.grid_recursion, job.units, lists=lists)}
+    if not lists:
+        others["with [row, col]"] = boards.grid_games(baselines.array_recursion, 20, lists=False)
+    assert all(output_of(other) == output_of(job) for other in others.values())
+    compare(f"flood, an expert game on {kind}", job, others, at_least=target)
+
+
+def test_large_floods_against_memory(compare):
+    job = WORKLOADS["reveal-open"]()
+    compare("reveal, 2000×2000, no mines, a cell", job, {"a copy": baselines.copying()}, within=20)
 
 
 @pytest.mark.parametrize(("name", "workload"), [("update_board", "lists"), ("reveal", "reveal")])

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,30 @@ def adjacency() -> Job:
     layout = boards.random_cells(2000, 2000, 800_000) == boards.MINE
     out = np.zeros(layout.shape, np.uint8)
     return Job(lambda: fastmines.count_adjacent(layout, out=out), layout.size)
+
+
+def stack_adjacency(preset: str) -> Job:
+    """Four megabytes, as `adjacency` has."""
+    stack = fastmines.deal(preset, 4_000_000 // fastmines.deal(preset, seed=1).size, seed=1)
+    out = np.zeros(stack.shape, np.uint8)
+    return Job(lambda: fastmines.count_adjacent(stack, out=out), stack.size)
+
+
+def large_game() -> Job:
+    return Job(lambda: fastmines.Game(Spec(2000, 2000, 10), seed=1, start=(0, 0)).view)
+
+
+def small_calls(function: Callable[[Any], object]) -> Job:
+    layouts = list(fastmines.deal("expert", 200, seed=1))
+    return Job(lambda: [function(layout) for layout in layouts][-1], len(layouts))
+
+
+SMALL_CALLS: dict[str, Callable[[Any], object]] = {
+    "count_adjacent": lambda layout: fastmines.count_adjacent(layout),
+    "measure": lambda layout: fastmines.measure(layout),
+    "deal": lambda _: fastmines.deal("expert", seed=1),
+    "from_layout": lambda layout: fastmines.Game.from_layout(layout).spec.mines,
+}
 
 
 def lists(scene: boards.Scene, copies: int) -> Job:
@@ -148,14 +173,20 @@ WORKLOADS: dict[str, Callable[[], Job]] = {
     "reveal-open": lambda: buffer(boards.pattern("open", 2000)),
     "reveal-corridor": lambda: buffer(boards.pattern("corridor", 2000)),
     "reveal-column": lambda: buffer(boards.pattern("column", 2000)),
+    "flood-arrays": lambda: boards.grid_games(fastmines.flood, 20, lists=False),
+    "flood-lists": lambda: boards.grid_games(fastmines.flood, 20, lists=True),
     "adjacency": adjacency,
+    "adjacency-stack": lambda: stack_adjacency("beginner"),
+    **{f"one-{name}": partial(small_calls, call) for name, call in SMALL_CALLS.items()},
     "conversion": conversion,
     "deal": lambda: dealing("expert", 20_000),
     "deal-no-guess": lambda: dealing("expert", 1000, no_guess=True, first_click="opening"),
     "survey": lambda: surveying("expert", 100_000),
+    "survey-wide": lambda: surveying(Spec(24, 30, 148), 10_000),
     "measure-large": lambda: on_stack(fastmines.measure, Spec(100, 100, 2000), 200),
     "zini": lambda: on_stack(fastmines.zini, "expert", 2000),
     "game": game_moves,
+    "game-large": large_game,
     "simple": lambda: playing("expert", 100_000, "simple"),
     "simple-large": lambda: playing(Spec(100, 100, 1000), 1000, "simple", first_click="opening"),
     "greedy": lambda: playing("expert", 10_000, "greedy"),

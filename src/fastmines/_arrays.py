@@ -7,18 +7,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastmines._base.types import Layout, LayoutLike, View
 from fastmines._kernel.base.arguments import bad_view_value
-from fastmines._kernel.reveal.sequences import board_mines
+from fastmines._kernel.reveal.sequences import pack_marks_alike
 from fastmines.spec import check_solver_size
 from fastmines.views import EXPLODED
 
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+_BOOL = np.dtype(np.bool_)
+_ONES, _MINE_LETTERS = (bytes(code in mines for code in range(256)) for mines in (b"1", b"MX"))
 
 
 def as_layouts(source: LayoutLike) -> Layout:
     """A contiguous bool array of 2 or 3 dimensions. It may share memory with `source`."""
+    if type(source) is np.ndarray and source.dtype is _BOOL and 2 <= source.ndim <= 3:
+        return np.ascontiguousarray(source)
     array = rectangular(source, "layout")
-    if array.dtype.kind == "U" or (array.dtype.kind == "O" and _holds_text(array)):
-        return _mines_of_boards(source, array)
+    if array.dtype.kind in "UT" or (array.dtype.kind == "O" and _holds_text(array)):
+        return _mines_of_text(source, array)
     if array.ndim not in (2, 3):
         raise ValueError(
             f"a layout has the shape (rows, cols) and a stack (n, rows, cols), not {array.shape}"
@@ -68,12 +72,7 @@ def rectangular(source: object, noun: str) -> NDArray[Any]:
         return np.asarray(source)
     except ValueError as error:
         if isinstance(source, list | tuple):
-            lengths = [len(row) if hasattr(row, "__len__") else 1 for row in source]
-            for row, length in enumerate(lengths):
-                if length != lengths[0]:
-                    raise ValueError(
-                        f"row {row} of the {noun} has {length} cells, but row 0 has {lengths[0]}"
-                    ) from None
+            _check_alike([_shape_of(item, noun) for item in source], noun)
         raise ValueError(f"the {noun} is not rectangular") from error
 
 
@@ -90,9 +89,45 @@ def _holds_text(array: NDArray[Any]) -> bool:
     return any(isinstance(item, str) for item in array.flat)
 
 
-def _mines_of_boards(source: Any, array: NDArray[Any]) -> Layout:
+def _shape_of(item: object, noun: str) -> tuple[int, ...]:
+    array = rectangular(item, noun)
+    return (*array.shape, len(array.flat[0])) if _holds_rows_as_text(array) else array.shape
+
+
+def _holds_rows_as_text(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "UT" and array.size > 0 and len(array.flat[0]) > 1
+
+
+def _check_alike(shapes: list[tuple[int, ...]], noun: str) -> None:
+    for at, shape in enumerate(shapes):
+        if shape == shapes[0]:
+            continue
+        sizes = ["x".join(map(str, one or (1,))) for one in (shape, shapes[0])]
+        if len(shape) == len(shapes[0]) == 2:
+            raise ValueError(
+                f"{noun} {at} is {sizes[0]}, but {noun} 0 is {sizes[1]}: "
+                "a stack has one size, so pass them one at a time"
+            ) from None
+        raise ValueError(
+            f"row {at} of the {noun} has {sizes[0]} cells, but row 0 has {sizes[1]}"
+        ) from None
+
+
+def _mines_of_text(source: Any, array: NDArray[Any]) -> Layout:
+    """A board, or the digits 0 and 1."""
     # The caller's own objects are read, because NumPy would turn a stray 0 into the mark '0'.
     if array.ndim == 3:
-        return np.stack([_mines_of_boards(board, array[0]) for board in source])
-    mines, rows, cols = board_mines(source)
+        return np.stack([_mines_of_text(board, array[0]) for board in source])
+    letters, rows, cols = pack_marks_alike(source)
+    if not letters.translate(None, b"01"):
+        mines = letters.translate(_ONES)
+    else:
+        mines = letters.translate(_MINE_LETTERS)
+        # Any other letter would be a number with no mine beside it, or may stand for a mine.
+        if 1 not in mines and (others := letters.translate(None, b"EB")):
+            row, col = divmod(letters.index((others.lstrip(b"01") or others)[0]), cols)
+            raise ValueError(
+                f"cell ({row}, {col}) is {str(source[row][col])!r}, and no cell is 'M' or 'X': "
+                "write a layout as 0 and 1, or a board with 'M' for its mines"
+            )
     return np.frombuffer(mines, np.bool_).reshape(rows, cols)

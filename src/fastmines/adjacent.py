@@ -11,6 +11,7 @@ def count_adjacent(layout: LayoutLike, *, out: Cells | None = None) -> Cells:
     """Count the mines among each cell's 8 neighbours, for a layout or a stack.
 
     A mine does not count itself. `out` is a contiguous `uint8` array of the same shape to fill.
+    The counts are unsigned, so convert them before mixing in a negative value.
     """
     mines = as_layouts(layout)
     if out is None:
@@ -19,10 +20,7 @@ def count_adjacent(layout: LayoutLike, *, out: Cells | None = None) -> Cells:
         _check_out(out, mines.shape)
         if np.may_share_memory(mines, out):
             mines = mines.copy()
-    shape = mines.shape if mines.ndim == 3 else (1, *mines.shape)
-    if not count_neighbours(mines, out, *shape):
-        # A bool array that is a view of other bytes can hold any non-zero value for True.
-        count_neighbours(mines.view(np.uint8) != 0, out, *shape)
+    count_neighbours(mines, out)
     return out
 
 

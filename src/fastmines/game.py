@@ -43,27 +43,31 @@ class Game(Dealt):
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
         self._set_up(deck, checked_range(index, 1, "count").start)
         if start is not None:
-            self.reveal(deck.start)
+            self._deal_around(deck.start).start(deck.start)
 
     @classmethod
     def from_layout(cls, layout: LayoutLike) -> "Game":
         """A game on a copy of a layout, with every cell hidden."""
-        mines = as_layout(layout).view(np.uint8) != 0
+        mines = as_layout(layout).copy()
         rows, cols = mines.shape
-        game = cls(Spec(rows, cols, int(mines.sum())), seed=0, first_click="any")
+        game = cls(Spec(rows, cols, int(np.count_nonzero(mines))), seed=0, first_click="any")
         game._is_given = True
         game._adopt(mines)
         return game
 
     def _set_up(self, deck: Deck, index: int) -> None:
         self._take_deck(deck, index, False)
-        self._view = np.full(deck.spec.shape, HIDDEN, np.int8)
+        self._view = np.empty(deck.spec.shape, np.int8)
+        self._view.fill(HIDDEN)
         self._shown, self._is_given = read_only(self._view), False
         self._layout: Layout | None = None
         self._moves: Moves | None = None
 
-    def _adopt(self, layout: Layout) -> Moves:
-        self._moves, self._layout = Moves(layout, self._view, *layout.shape), read_only(layout)
+    def _adopt(self, layout: Layout, opened: int = 0, exploded: bool = False) -> Moves:
+        spec = self.spec
+        safe_left = spec.cells - spec.mines - opened
+        self._moves = Moves(layout, self._view, spec.rows, spec.cols, safe_left, exploded)
+        self._layout = read_only(layout)
         return self._moves
 
     @property
@@ -92,11 +96,11 @@ class Game(Dealt):
 
     def reveal(self, cell: CellLike) -> list[Cell]:
         """Open a hidden cell, and flood from it. Returns the cells that changed."""
-        row, col = checked_cell(cell, *self._view.shape)
         with self._lock:
-            if self._view[row, col] != HIDDEN:
-                return []
-            return (self._moves or self._deal_around((row, col))).move(row, col, False)
+            if self._moves:
+                return self._moves.move(cell, False)
+            start = checked_cell(cell, *self._view.shape)
+            return self._deal_around(start).move(start, False) if self._view[start] == HIDDEN else []
 
     def _deal_around(self, start: Cell) -> Moves:
         deck, layout = replace(self._deck, start=start), np.empty(self._view.shape, np.bool_)
@@ -106,9 +110,9 @@ class Game(Dealt):
 
     def chord(self, cell: CellLike) -> list[Cell]:
         """Reveal around an open number that has as many flags. Returns the cells that changed."""
-        row, col = checked_cell(cell, *self._view.shape)
+        place = checked_cell(cell, *self._view.shape)
         with self._lock:
-            return self._moves.move(row, col, True) if self._moves else []
+            return self._moves.move(place, True) if self._moves else []
 
     def toggle_flag(self, cell: CellLike) -> None:
         """Flag a hidden cell, or clear its flag. An open cell stays as it is."""
@@ -135,7 +139,8 @@ class Game(Dealt):
         self._is_given, self._has_start = options["seed"] is None, options["start"] is not None
         self._view[:] = np.frombuffer(state["view"], np.int8).reshape(deck.spec.shape)
         if state["layout"] is not None:
-            self._adopt(np.frombuffer(state["layout"], np.bool_).reshape(deck.spec.shape))
+            layout = np.frombuffer(state["layout"], np.bool_).reshape(deck.spec.shape)
+            self._adopt(layout, int(np.count_nonzero(self._view >= 0)), EXPLODED in self._view)
 
     def _caption(self) -> str:
         return f"{self.spec}, {self.status.name.lower()}, {self.mines_left} left to flag"

@@ -6,7 +6,7 @@ import numpy as np
 
 from fastmines._arrays import as_layouts
 from fastmines._base.types import Counts, Layout, LayoutLike, OneLayoutLike, StackLike
-from fastmines._kernel.metrics.bbbv import measure_stack
+from fastmines._kernel.metrics.bbbv import measure_layout, measure_stack
 from fastmines._kernel.metrics.zini import zini_stack
 
 _Figure = TypeVar("_Figure", int, Counts)
@@ -35,10 +35,11 @@ def measure(layout: LayoutLike) -> Metrics[int] | Metrics[Counts]: ...
 def measure(layout: LayoutLike) -> Metrics[int] | Metrics[Counts]:
     """The 3BV, openings and islands of a layout, or of each in a stack."""
     layouts = as_layouts(layout)
-    shape = _stack_shape(layouts)
-    table = np.empty((shape[0], len(Metrics._fields)), np.int64)
-    measure_stack(layouts, table, *shape)
-    return Metrics(*(table.T.copy() if layouts.ndim == 3 else table[0].tolist()))
+    if layouts.ndim == 2:
+        return Metrics._make(measure_layout(layouts))
+    table = np.empty((len(layouts), len(Metrics._fields)), np.int64)
+    measure_stack(layouts, table)
+    return Metrics(*table.T.copy())
 
 
 @overload
@@ -50,14 +51,6 @@ def zini(layout: LayoutLike) -> int | Counts: ...
 def zini(layout: LayoutLike) -> int | Counts:
     """Greedy ZiNi, the actions needed with flags and chords: an int, or an array for a stack."""
     layouts = as_layouts(layout)
-    shape = _stack_shape(layouts)
-    actions = np.empty(shape[0], np.int64)
-    zini_stack(layouts, actions, *shape)
+    actions = np.empty(len(layouts) if layouts.ndim == 3 else 1, np.int64)
+    zini_stack(layouts, actions)
     return actions if layouts.ndim == 3 else int(actions[0])
-
-
-def _stack_shape(layouts: Layout) -> tuple[int, int, int]:
-    rows, cols = layouts.shape[-2:]
-    if not rows * cols:
-        raise ValueError("the layout is empty: it needs at least one row and one column")
-    return layouts.size // (rows * cols), rows, cols

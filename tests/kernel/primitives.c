@@ -46,6 +46,9 @@ int main(void) {
     LANES(lanes_add(AT(x), AT(y)));
     LANES(lanes_subtract(AT(x), AT(y)));
     LANES(lanes_max(AT(x), AT(y)));
+    LANES(lanes_min(AT(x), AT(y)));
+    LANES(lanes_before(AT(x), AT(z)));
+    LANES(lanes_after(AT(x), AT(z)));
     LANES(lanes_select(lanes_equal(AT(x), AT(y)), AT(z), AT(y)));
     LANES(lanes_from_bits(z[0] >> at));
     CHECK("lanes_to_bits", EACH_VECTOR out[0] |= lanes_to_bits(lanes_equal(AT(x), AT(y))) << at);
@@ -62,5 +65,7 @@ int main(void) {
     WORD(count_bits(x[0]));
     WORD(lowest_bit(x[0] | (uint64_t)1 << 63));
     WORD(bits_from(z + 3, (int64_t)(z[0] % 256) - 128) << 7);
+    WORD(load_eight((const uint8_t *)z + z[0] % 9));
+    CHECK("store_eight", store_eight((uint8_t *)out + z[0] % 9, x[0]));
     return 0;
 }

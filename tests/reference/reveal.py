@@ -32,3 +32,15 @@ def count_adjacent(layout):
         ]
         for row in range(rows)
     ]
+
+
+def flood(mines, closed, cell):
+    """The number that each opened cell shows, from two grids of booleans."""
+    counts, shown, waiting = count_adjacent(mines), {}, [tuple(cell)]
+    while waiting:
+        row, col = waiting.pop()
+        if closed[row][col] and not mines[row][col] and (row, col) not in shown:
+            shown[row, col] = counts[row][col]
+            if not counts[row][col]:
+                waiting += neighbours(len(mines), len(mines[0]), row, col)
+    return shown

@@ -13,6 +13,8 @@ Board: TypeAlias = list[list[str]]
 BoardLike: TypeAlias = Sequence[Sequence[str]] | NDArray[Any]
 AnyBoard = TypeVar("AnyBoard", bound=BoardLike)
 
+GridLike: TypeAlias = Sequence[Sequence[Any] | NDArray[Any]] | NDArray[Any] | memoryview
+
 Cells: TypeAlias = NDArray[np.uint8]
 ByteBuffer: TypeAlias = NDArray[Any] | memoryview
 

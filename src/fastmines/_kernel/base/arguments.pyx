@@ -3,6 +3,7 @@
 from cpython.number cimport PyIndex_Check
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
+from libc.stdint cimport int8_t, uint8_t
 
 
 cdef extern from "Python.h":
@@ -50,7 +51,23 @@ def checked_cell(cell, Py_ssize_t rows, Py_ssize_t cols):
 cdef object foreign_letter(Py_UCS4 letter, Py_ssize_t row, Py_ssize_t col):
     return ValueError(
         f"cell ({row}, {col}) is {chr(letter)!r}, which is no board letter: "
-        "use 'M' for a hidden mine and 'E' for a hidden empty cell"
+        "use 'M' for a hidden mine and 'E' for a hidden empty cell, or call flood"
+    )
+
+
+cdef object foreign_byte(uint8_t byte, bint is_signed, Py_ssize_t row, Py_ssize_t col):
+    if 0x20 <= byte < 0x7f:
+        return foreign_letter(byte, row, col)
+    return ValueError(
+        f"cell ({row}, {col}) is {<int8_t>byte if is_signed else <int>byte}, which is no board "
+        "letter: for grids of numbers, call flood(layout, opened, cell)"
+    )
+
+
+cdef object twin_rows(Py_ssize_t first, Py_ssize_t second):
+    return ValueError(
+        f"rows {first} and {second} are one and the same list: build each row afresh, "
+        "as in [[value] * cols for _ in range(rows)]"
     )
 
 

@@ -14,6 +14,10 @@ cdef class Memory:
     cdef Py_buffer buffer
     cdef uint8_t* data
 
+# The layouts of a contiguous bool array, which has 2 dimensions or 3.
+cdef class Layouts(Memory):
+    cdef Py_ssize_t count, rows, cols
+
 # Owns allocations, and frees them all when it goes.
 cdef class Arena:
     cdef str purpose    # what a MemoryError names
@@ -28,6 +32,7 @@ cdef class Arena:
 
 cdef Memory readable(object source, Py_ssize_t size)
 cdef Memory writable(object source, Py_ssize_t size)
+cdef Layouts readable_layouts(object source)
 cdef bint grow(Growable* scratch, size_t size) noexcept nogil
 
 

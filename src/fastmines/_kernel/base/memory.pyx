@@ -37,6 +37,21 @@ cdef Memory writable(object source, Py_ssize_t size):
     return hold(source, size, PyBUF_WRITABLE)
 
 
+cdef class Layouts(Memory):
+    pass
+
+
+cdef Layouts readable_layouts(object source):
+    cdef Layouts layouts = Layouts.__new__(Layouts)
+    cdef const Py_buffer* buffer = &layouts.buffer
+    PyObject_GetBuffer(source, &layouts.buffer, PyBUF_C_CONTIGUOUS)
+    if buffer.itemsize != 1 or buffer.ndim not in (2, 3):
+        raise ValueError("expected a layout or a stack, with a byte for each cell")
+    layouts.data, layouts.count = <uint8_t*>buffer.buf, buffer.shape[0] if buffer.ndim == 3 else 1
+    layouts.rows, layouts.cols = buffer.shape[buffer.ndim - 2], buffer.shape[buffer.ndim - 1]
+    return layouts
+
+
 cdef bint grow(Growable* scratch, size_t size) noexcept nogil:
     size += size // 2
     cdef char* data = <char*>realloc(scratch.data, size)

@@ -18,6 +18,10 @@ cdef extern from "lanes.h" nogil:
     Lanes lanes_add(Lanes a, Lanes b)
     Lanes lanes_subtract(Lanes a, Lanes b)
     Lanes lanes_max(Lanes a, Lanes b)
+    Lanes lanes_min(Lanes a, Lanes b)
+    # With `a` followed by `b`: the lane before each of b's, and the lane after each of a's.
+    Lanes lanes_before(Lanes a, Lanes b)
+    Lanes lanes_after(Lanes a, Lanes b)
     Lanes lanes_select(Lanes where, Lanes yes, Lanes no)
     uint8_t lanes_highest(Lanes value)
     uint64_t lanes_to_bits(Lanes where)

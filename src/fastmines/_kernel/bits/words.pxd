@@ -1,6 +1,6 @@
 # Primitives on one 64-bit word. As a row of cells, bit 0 is the leftmost.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 
 cdef extern from "words.h" nogil:
@@ -8,6 +8,8 @@ cdef extern from "words.h" nogil:
     int lowest_bit(uint64_t word)
     void prefetch(const void* base, size_t offset)
     uint64_t bits_from(const uint64_t* words, int64_t position)
+    uint64_t load_eight(const uint8_t* bytes)
+    void store_eight(uint8_t* bytes, uint64_t word)
     uint64_t match_pointers(void** items, int count, const void* wanted)
 
 

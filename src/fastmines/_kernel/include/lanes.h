@@ -22,6 +22,9 @@ typedef __m256i Lanes;
 #define lanes_add _mm256_add_epi8
 #define lanes_subtract _mm256_sub_epi8
 #define lanes_max _mm256_max_epu8
+#define lanes_min _mm256_min_epu8
+#define lanes_before(a, b) _mm256_alignr_epi8(b, _mm256_permute2x128_si256(a, b, 0x21), 15)
+#define lanes_after(a, b) _mm256_alignr_epi8(_mm256_permute2x128_si256(a, b, 0x21), a, 1)
 #define lanes_select(where, yes, no) _mm256_blendv_epi8(no, yes, where)
 #define lanes_to_bits(where) ((uint64_t)(uint32_t)_mm256_movemask_epi8(where))
 
@@ -53,6 +56,9 @@ typedef __m128i Lanes;
 #define lanes_add _mm_add_epi8
 #define lanes_subtract _mm_sub_epi8
 #define lanes_max _mm_max_epu8
+#define lanes_min _mm_min_epu8
+#define lanes_before(a, b) _mm_or_si128(_mm_srli_si128(a, 15), _mm_slli_si128(b, 1))
+#define lanes_after(a, b) _mm_or_si128(_mm_srli_si128(a, 1), _mm_slli_si128(b, 15))
 #define lanes_to_bits(where) ((uint64_t)_mm_movemask_epi8(where))
 
 static inline Lanes lanes_select(Lanes where, Lanes yes, Lanes no) {
@@ -87,6 +93,9 @@ typedef uint8x16_t Lanes;
 #define lanes_add vaddq_u8
 #define lanes_subtract vsubq_u8
 #define lanes_max vmaxq_u8
+#define lanes_min vminq_u8
+#define lanes_before(a, b) vextq_u8(a, b, 15)
+#define lanes_after(a, b) vextq_u8(a, b, 1)
 #define lanes_select vbslq_u8
 #define lanes_highest vmaxvq_u8
 
@@ -124,6 +133,18 @@ static inline Lanes lanes_from_bits(uint64_t bits) { RETURN_EACH_LANE(bits >> i 
 
 static inline Lanes lanes_max(Lanes a, Lanes b) {
     RETURN_EACH_LANE(a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i]);
+}
+
+static inline Lanes lanes_min(Lanes a, Lanes b) {
+    RETURN_EACH_LANE(a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i]);
+}
+
+static inline Lanes lanes_before(Lanes a, Lanes b) {
+    RETURN_EACH_LANE(i ? b.lane[i - 1] : a.lane[LANE_COUNT - 1]);
+}
+
+static inline Lanes lanes_after(Lanes a, Lanes b) {
+    RETURN_EACH_LANE(i + 1 < LANE_COUNT ? a.lane[i + 1] : b.lane[0]);
 }
 
 static inline Lanes lanes_select(Lanes where, Lanes yes, Lanes no) {

@@ -54,6 +54,25 @@ static inline uint64_t bits_from(const uint64_t *words, int64_t position) {
 #endif
 }
 
+/* Eight bytes as a word, the first one lowest. */
+static inline uint64_t load_eight(const uint8_t *bytes) {
+    uint64_t word = 0;
+#ifdef BACKEND_PLAIN
+    for (int i = 0; i < 8; i++) word |= (uint64_t)bytes[i] << 8 * i;
+#else
+    memcpy(&word, bytes, sizeof word);
+#endif
+    return word;
+}
+
+static inline void store_eight(uint8_t *bytes, uint64_t word) {
+#ifdef BACKEND_PLAIN
+    for (int i = 0; i < 8; i++) bytes[i] = (uint8_t)(word >> 8 * i);
+#else
+    memcpy(bytes, &word, sizeof word);
+#endif
+}
+
 /* Bit i says whether items[i] is `wanted`, for up to 64 items. */
 static inline uint64_t match_pointers(void *const *items, int count, const void *wanted) {
     uint64_t matches = 0;

@@ -1,97 +1,152 @@
-"""The count of mines among each cell's eight neighbours."""
+"""The count of mines among each cell's eight neighbours.
+
+Rows and small layouts are not told apart: all are one run of bytes, so that vectors are full at any
+width. Periodic masks drop the neighbours that would wrap around an edge.
+"""
 
 from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
 
-from ..base.memory cimport Memory, readable, writable
+from ..base.memory cimport Arena, Layouts, Memory, readable_layouts, writable
 from ..bits.lanes cimport (
     LANE_COUNT,
     Lanes,
     lanes_add,
+    lanes_after,
     lanes_and,
-    lanes_equal,
+    lanes_before,
     lanes_load,
+    lanes_min,
     lanes_of,
-    lanes_or,
     lanes_store,
-    lanes_to_bits,
+    lanes_subtract,
 )
 
 
-# A row and the rows around it. Where one is missing, the row itself stands in and is masked out.
-cdef struct Band:
-    const uint8_t* above
-    const uint8_t* level
-    const uint8_t* below
-    uint8_t above_mask, below_mask
+cdef enum:
+    # A larger layout is a run of its own, whose ends are its top and bottom edges.
+    MOST_STACKED_CELLS = 1 << 14
+
+# 0 in the first bytes of each period, and 0xff in the others.
+cdef struct Mask:
+    const uint8_t* bytes
+    Py_ssize_t period       # a vector or more
+
+cdef struct Run:
+    const uint8_t* mines
+    uint8_t* counts
+    Py_ssize_t size, cols
+    Mask has_left           # a cell has a right neighbour if the next one has a left one
+    Mask has_above          # and one below if that one has one above
+
+# The vector at `at`, and what is carried from one to the next.
+cdef struct Cursor:
+    Py_ssize_t at
+    Py_ssize_t across, down     # in the masks; `down` is a vector ahead
+    Lanes own                   # its mines
+    Lanes previous, columns     # the sums over three rows, for the vector before and for this one
 
 
-cdef inline uint8_t column_sum(const Band* band, Py_ssize_t col) noexcept nogil:
-    return ((band.above[col] & band.above_mask) + band.level[col]
-            + (band.below[col] & band.below_mask))
+cdef Mask make_mask(Arena arena, Py_ssize_t period, Py_ssize_t zeros) except *:
+    cdef Py_ssize_t at = 0, whole = (LANE_COUNT + period - 1) // period * period
+    cdef Py_ssize_t size = whole + zeros + LANE_COUNT
+    cdef uint8_t* bytes = <uint8_t*>memset(arena.take_unset(size, 1), 0xff, size)
+    while at < size:
+        memset(bytes + at, 0, min(zeros, size - at))
+        at += period
+    return Mask(bytes, whole)
 
 
-cdef inline uint8_t count_cells(const Band* band, uint8_t* counts, Py_ssize_t start,
-                                Py_ssize_t stop, Py_ssize_t cols) noexcept nogil:
-    """Count one cell at a time. Returns the OR of the layout's bytes."""
-    cdef uint8_t left = column_sum(band, start - 1) if start else 0
-    cdef uint8_t middle = column_sum(band, start), right, seen = 0
-    cdef Py_ssize_t col
-    for col in range(start, stop):
-        right = column_sum(band, col + 1) if col + 1 < cols else 0
-        seen |= band.level[col]
-        counts[col] = left + middle + right - band.level[col]
-        left, middle = middle, right
-    return seen
+cdef inline Py_ssize_t advanced(Mask mask, Py_ssize_t phase) noexcept nogil:
+    return phase + LANE_COUNT - mask.period if phase + LANE_COUNT >= mask.period else (
+        phase + LANE_COUNT)
 
 
-cdef inline Lanes both_sides(const uint8_t* cells) noexcept nogil:
-    return lanes_add(lanes_load(cells - 1), lanes_load(cells + 1))
+cdef inline Lanes mines_at(const Run* run, Py_ssize_t at, bint near_end) noexcept nogil:
+    """A bool array that is a view of other bytes can hold any value for True."""
+    cdef uint8_t spare[LANE_COUNT]
+    cdef Py_ssize_t first = max(at, 0), stop = min(at + LANE_COUNT, run.size)
+    if not near_end or stop - first == LANE_COUNT:
+        return lanes_min(lanes_load(run.mines + at), lanes_of(1))
+    if stop <= first:
+        return lanes_of(0)
+    memset(spare, 0, LANE_COUNT)
+    memcpy(&spare[first - at], run.mines + first, stop - first)
+    return lanes_min(lanes_load(spare), lanes_of(1))
 
 
-cdef inline Lanes masked_three(const uint8_t* cells, uint8_t mask) noexcept nogil:
-    return lanes_and(lanes_add(both_sides(cells), lanes_load(cells)), lanes_of(mask))
+cdef inline Lanes next_counts(const Run* run, Cursor* cursor, bint is_stack,
+                              bint near_end) noexcept nogil:
+    cdef Py_ssize_t ahead = cursor.at + LANE_COUNT
+    cdef Lanes own = mines_at(run, ahead, near_end), columns, left, right, counts
+    cdef Lanes above = mines_at(run, ahead - run.cols, near_end)
+    cdef Lanes below = mines_at(run, ahead + run.cols, near_end)
+    if is_stack:
+        above = lanes_and(above, lanes_load(run.has_above.bytes + cursor.down))
+        below = lanes_and(below, lanes_load(run.has_above.bytes + cursor.down + run.cols))
+        cursor.down = advanced(run.has_above, cursor.down)
+    columns = lanes_add(own, lanes_add(above, below))
+    left = lanes_and(lanes_before(cursor.previous, cursor.columns),
+                     lanes_load(run.has_left.bytes + cursor.across))
+    right = lanes_and(lanes_after(cursor.columns, columns),
+                      lanes_load(run.has_left.bytes + cursor.across + 1))
+    counts = lanes_add(lanes_add(left, right), lanes_subtract(cursor.columns, cursor.own))
+    cursor.at, cursor.across = ahead, advanced(run.has_left, cursor.across)
+    cursor.own, cursor.previous, cursor.columns = own, cursor.columns, columns
+    return counts
 
 
-cdef inline Lanes count_vector(const Band* band, uint8_t* counts, Py_ssize_t col) noexcept nogil:
-    cdef Lanes outer = lanes_add(masked_three(band.above + col, band.above_mask),
-                                 masked_three(band.below + col, band.below_mask))
-    lanes_store(counts + col, lanes_add(outer, both_sides(band.level + col)))
-    return lanes_load(band.level + col)
+cdef void count_near_end(const Run* run, Cursor* cursor, Py_ssize_t stop) noexcept nogil:
+    cdef uint8_t spare[LANE_COUNT]
+    cdef Py_ssize_t at, first, count
+    cdef Lanes counts
+    while cursor.at < stop:
+        at, first = cursor.at, max(cursor.at, 0)
+        count = min(at + LANE_COUNT, run.size) - first
+        counts = next_counts(run, cursor, run.has_above.bytes != NULL, True)
+        lanes_store(run.counts + at if count == LANE_COUNT else spare, counts)
+        if 0 < count < LANE_COUNT:
+            memcpy(run.counts + first, &spare[first - at], count)
 
 
-cdef bint count_row(Band band, uint8_t* counts, Py_ssize_t cols) noexcept nogil:
-    """Returns whether every byte of the row was 0 or 1."""
-    cdef Py_ssize_t last = cols - 1 - LANE_COUNT
-    cdef Py_ssize_t col = LANE_COUNT - <Py_ssize_t>(<size_t>counts % LANE_COUNT)
-    cdef Lanes seen
-    if last < 1:
-        return count_cells(&band, counts, 0, cols, cols) <= 1
-    # The vectors at both ends overlap the others, so that those can be stored aligned.
-    seen = count_vector(&band, counts, 1)
-    while col < last:
-        seen = lanes_or(seen, count_vector(&band, counts, col))
-        col += LANE_COUNT
-    seen = lanes_or(seen, count_vector(&band, counts, last))
-    seen = lanes_or(seen, lanes_of(count_cells(&band, counts, 0, 1, cols)
-                                   | count_cells(&band, counts, cols - 1, cols, cols) | 1))
-    return lanes_to_bits(lanes_equal(seen, lanes_of(1))) == lanes_to_bits(lanes_of(0xff))
+cdef inline Cursor count_inside(Run run, Cursor cursor, bint is_stack) noexcept nogil:
+    cdef uint8_t* target
+    while cursor.at + 2 * LANE_COUNT + run.cols <= run.size:
+        target = run.counts + cursor.at
+        lanes_store(target, next_counts(&run, &cursor, is_stack, False))
+    return cursor
 
 
-def count_neighbours(stack, out, Py_ssize_t layouts, Py_ssize_t rows, Py_ssize_t cols):
-    """Fill `out`, and return whether it is right: that needs every byte to be 0 or 1."""
-    cdef Memory mines = readable(stack, layouts * rows * cols)
-    cdef Memory counts = writable(out, layouts * rows * cols)
-    cdef Py_ssize_t layout, row, at
-    cdef const uint8_t* level
-    cdef bint clean = True, has_above, has_below
-    if rows == 0 or cols == 0:
-        return True
+cdef void count_run(const Run* run) noexcept nogil:
+    cdef Cursor cursor
+    # Starting before the run fills the cursor, and aligns the stores.
+    cdef Py_ssize_t skipped = <size_t>run.counts % LANE_COUNT
+    cursor.at, cursor.own = -skipped - LANE_COUNT, lanes_of(0)
+    cursor.previous = cursor.columns = cursor.own
+    cursor.across = (2 * run.has_left.period + cursor.at) % run.has_left.period
+    cursor.down = run.has_above.period - skipped if skipped else 0
+    count_near_end(run, &cursor, min(run.cols, run.size))
+    if run.has_above.bytes:
+        cursor = count_inside(run[0], cursor, True)
+    else:
+        cursor = count_inside(run[0], cursor, False)
+    count_near_end(run, &cursor, run.size)
+
+
+def count_neighbours(stack, out):
+    """Fill `out`, which shares no memory with the stack."""
+    cdef Layouts layouts = readable_layouts(stack)
+    cdef Memory counts = writable(out, layouts.buffer.len)
+    cdef Py_ssize_t _, area = layouts.rows * layouts.cols
+    cdef Arena arena = Arena("counting")
+    cdef Run run
+    if not layouts.buffer.len:
+        return
+    run.mines, run.counts, run.size, run.cols = layouts.data, counts.data, area, layouts.cols
+    run.has_left, run.has_above = make_mask(arena, layouts.cols, 1), Mask(NULL, LANE_COUNT)
+    if layouts.count > 1 and area <= MOST_STACKED_CELLS:
+        run.size, run.has_above = layouts.buffer.len, make_mask(arena, area, layouts.cols)
     with nogil:
-        for layout in range(layouts):
-            for row in range(rows):
-                at = (layout * rows + row) * cols
-                level, has_above, has_below = mines.data + at, row > 0, row + 1 < rows
-                clean &= count_row(Band(level - cols * has_above, level, level + cols * has_below,
-                                        0xff * has_above, 0xff * has_below),
-                                   counts.data + at, cols)
-    return clean
+        for _ in range(layouts.buffer.len // run.size):
+            count_run(&run)
+            run.mines, run.counts = run.mines + run.size, run.counts + run.size

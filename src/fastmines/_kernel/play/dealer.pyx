@@ -107,5 +107,5 @@ cdef class Dealer:
                 status = self.deal(index + at, &flag.stop)
                 if status != OK:
                     break
-                (<Metrics*>metrics.data)[at] = measure_plane(&ruler, self.table.mines)
+                (<Metrics*>metrics.data)[at] = measure_plane(&ruler, self.table.mines, &flag.stop)
         self.check(status, flag)

@@ -1,9 +1,10 @@
 # The moves of a game, on its view and layout.
 
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int64_t, uint8_t
 
 from ..base.status cimport Status
 from ..reveal.byte_surface cimport ByteGrid
+from ..reveal.changes cimport Changes
 
 
 cdef struct Field:
@@ -13,8 +14,7 @@ cdef struct Field:
     int8_t* view
     int64_t safe_left       # safe cells that are still closed
     bint exploded
-    int32_t* changed        # if not NULL, takes the flat index of each cell that opens
-    int64_t changed_count
+    Changes* changes        # if not NULL, takes each cell that opens
 
 
 cdef void shape_field(Field* field, int64_t rows, int64_t cols) noexcept nogil

@@ -1,14 +1,23 @@
 """The moves of a game, on its view and layout."""
 
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 
-from ..base.memory cimport Arena, Memory, readable, writable
-from ..base.status cimport OK, OUT_OF_MEMORY, Status, no_memory
+from ..base.arguments cimport Cell, check_inside, parse_cell
+from ..base.memory cimport Memory, readable, writable
+from ..base.status cimport OK, OUT_OF_MEMORY, Status, check_memory, no_memory
 from ..base.views cimport EXPLODED, FLAG, HIDDEN, LOST, PLAYING, WON
 from ..bits.lanes cimport match_bytes
-from ..bits.words cimport low_bits, lowest_bit, without_lowest
+from ..bits.words cimport low_bits
 from ..reveal.byte_surface cimport offset_of, shape_grid, show_numbers, strip_bytes
-from ..reveal.flood cimport Patch, Plan, Surface, paint, plan_click
+from ..reveal.changes cimport (
+    Changes,
+    begin_changes,
+    changed_cells,
+    end_changes,
+    note_cell,
+    note_plan,
+)
+from ..reveal.flood cimport Patch, Plan, Surface, discard, paint, plan_click
 
 
 cdef bint read_field(Surface* surface, const Patch* patch, uint64_t* mines,
@@ -32,28 +41,13 @@ cdef bint read_field(Surface* surface, const Patch* patch, uint64_t* mines,
 cdef void write_field(Surface* surface, const Patch* patch, const uint64_t* opened,
                       const uint64_t* mines) noexcept nogil:
     cdef Field* field = <Field*>surface
-    cdef Py_ssize_t row
-    cdef uint64_t cells
     show_numbers(field.grid, <uint8_t*>field.view, patch[0], opened, mines, 0, 0)
-    if field.changed:
-        for row in range(patch.rows):
-            cells = opened[row]
-            while cells:
-                note_change(field,
-                            offset_of(&field.grid, patch.row + row, patch.col + lowest_bit(cells)))
-                cells = without_lowest(cells)
-
-
-cdef inline void note_change(Field* field, int64_t cell) noexcept nogil:
-    if field.changed and field.changed_count < field.grid.size:
-        field.changed[field.changed_count] = <int32_t>cell
-        field.changed_count += 1
 
 
 cdef void shape_field(Field* field, int64_t rows, int64_t cols) noexcept nogil:
     shape_grid(&field.grid, rows, cols)
     field.grid.surface.read, field.grid.surface.write = read_field, write_field
-    field.rows, field.cols, field.changed, field.changed_count = rows, cols, NULL, 0
+    field.rows, field.cols, field.changes = rows, cols, NULL
 
 
 cdef int8_t standing_of(const Field* field) noexcept nogil:
@@ -67,12 +61,16 @@ cdef Status open_cell(Field* field, int64_t row, int64_t col) noexcept nogil:
     if field.view[cell] != HIDDEN:
         return OK
     if field.layout[cell]:
+        if field.changes and note_cell(field.changes, row, col) != OK:
+            return OUT_OF_MEMORY
         field.view[cell], field.exploded = EXPLODED, True
-        note_change(field, cell)
         return OK
     if field.grid.turned:
         row, col = col, row
     status = plan_click(&plan, &field.grid.surface, row, col)
+    if status == OK and field.changes and note_plan(field.changes, &plan) != OK:
+        discard(&plan)
+        return OUT_OF_MEMORY
     if status == OK:
         field.safe_left -= paint(&plan)
     return status
@@ -98,40 +96,49 @@ cdef class Moves:
 
     cdef Field field
     cdef Memory layout, view
-    cdef Arena arena
 
-    def __cinit__(self, layout, view, Py_ssize_t rows, Py_ssize_t cols):
-        cdef Py_ssize_t cell
+    def __cinit__(self, layout, view, Py_ssize_t rows, Py_ssize_t cols, int64_t safe_left,
+                  bint exploded):
         self.layout, self.view = readable(layout, rows * cols), writable(view, rows * cols)
-        self.arena = Arena("the game")
         shape_field(&self.field, rows, cols)
         self.field.layout, self.field.view = self.layout.data, <int8_t*>self.view.data
-        self.field.changed = <int32_t*>self.arena.take_unset(rows * cols, sizeof(int32_t))
-        for cell in range(rows * cols):
-            self.field.safe_left += not self.field.layout[cell] and self.field.view[cell] < 0
-            self.field.exploded |= self.field.view[cell] == EXPLODED
+        self.field.safe_left, self.field.exploded = safe_left, exploded
 
     @property
     def status(self):
         return standing_of(&self.field)
 
-    def move(self, Py_ssize_t row, Py_ssize_t col, bint chord):
+    cdef Cell checked(self, object cell) except *:
+        cdef Cell parsed
+        parse_cell(cell, &parsed)
+        check_inside(cell, parsed, self.field.rows, self.field.cols)
+        return parsed
+
+    def start(self, cell):
+        """Reveal, without the cost of listing what changed."""
+        cdef Cell click = self.checked(cell)
+        check_memory(open_cell(&self.field, click.row, click.col), "the first move")
+
+    def move(self, cell, bint chord):
         """Reveal or chord, and return the cells that changed, in row-major order."""
-        cdef Field before = self.field
+        cdef Cell click = self.checked(cell)
         cdef Field* field = &self.field
-        cdef Py_ssize_t at
-        if not (0 <= row < field.rows and 0 <= col < field.cols):
-            raise IndexError(f"cell ({row}, {col}) is outside the board")
+        cdef int64_t at, safe_left = field.safe_left
+        cdef Changes changes
+        cdef Status status
         if standing_of(field) != PLAYING:
             return []
-        field.changed_count = 0
-        if (chord_cell(field, row, col) if chord else open_cell(field, row, col)) == OK:
-            try:
-                cells = sorted([field.changed[at] for at in range(field.changed_count)])
-                return [(at // field.cols, at % field.cols) for at in cells]
-            except MemoryError:
-                pass
-        for at in range(field.changed_count):
-            field.view[field.changed[at]] = HIDDEN
-        self.field = before
-        raise no_memory("this move; the game is unchanged")
+        begin_changes(&changes, field.grid.turned)
+        field.changes = &changes
+        status = (chord_cell if chord else open_cell)(field, click.row, click.col)
+        field.changes = NULL
+        try:
+            check_memory(status, "this move")
+            return changed_cells(&changes)
+        except MemoryError:
+            for at in range(changes.count):
+                field.view[changes.items[at].row * field.cols + changes.items[at].col] = HIDDEN
+            field.safe_left, field.exploded = safe_left, False
+            raise no_memory("this move; the game is unchanged") from None
+        finally:
+            end_changes(&changes)

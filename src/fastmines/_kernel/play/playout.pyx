@@ -126,7 +126,7 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
             if records is not None:
                 (<Record*>records.data)[at] = Record(
                     score.won, score.guesses, count_opened(player.table),
-                    measure_plane(&ruler, player.table.mines).bbbv
+                    measure_plane(&ruler, player.table.mines, player.stop).bbbv
                 )
     dealer.check(status, flag)
     return wins, guesses, inexact

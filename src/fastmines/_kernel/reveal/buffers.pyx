@@ -8,20 +8,20 @@ from cpython.buffer cimport (
     PyObject_GetBuffer,
 )
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport strchr, strlen
 
-from ..base.arguments cimport Cell, check_inside, foreign_letter, parse_cell
+from ..base.arguments cimport Cell, check_inside, foreign_byte, parse_cell
 from ..base.status cimport BAD_INPUT, HITS_MINE, OK, OVER_BUDGET, Status, check_memory
 from ..bits.lanes cimport match_bytes
 from ..bits.words cimport low_bits, lowest_bit, without_lowest
 from .byte_surface cimport ByteGrid, offset_of, shape_grid, show_numbers, strip_bytes
 from .flood cimport NEAR_REACH, Patch, Plan, Surface, paint, plan_click, plan_within
-from .letters cimport BLANK, DIGIT_ZERO, EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign
+from .letters cimport BLANK, DIGIT_ZERO, EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign_byte
 
 
 cdef struct Letters:
     ByteGrid grid
     uint8_t* cells
+    bint is_signed
     Py_ssize_t foreign      # the offset of the byte that made a read fail
 
 
@@ -43,7 +43,7 @@ cdef bint read_letters(Surface* surface, const Patch* patch, uint64_t* mines,
             mined |= match_bytes(cells, count, EXPLODED_MINE)
             others &= ~match_bytes(cells, count, BLANK)
         while others:
-            if is_foreign(cells[lowest_bit(others)]):
+            if is_foreign_byte(cells[lowest_bit(others)], letters.is_signed):
                 letters.foreign = offset + lowest_bit(others) * grid.col_step
                 return False
             others = without_lowest(others)
@@ -58,8 +58,9 @@ cdef void write_letters(Surface* surface, const Patch* patch, const uint64_t* op
     show_numbers(letters.grid, letters.cells, patch[0], opened, mines, BLANK, DIGIT_ZERO)
 
 
-cdef Py_ssize_t reveal_letters(uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols,
-                               Cell click) except -1:
+cdef Py_ssize_t reveal_letters(const Py_buffer* buffer, Cell click) except -1:
+    cdef Py_ssize_t rows = buffer.shape[0], cols = buffer.shape[1]
+    cdef uint8_t* cells = <uint8_t*>buffer.buf
     cdef uint8_t* clicked = cells + click.row * cols + click.col
     cdef Py_ssize_t opened = 0
     cdef Letters letters
@@ -68,6 +69,7 @@ cdef Py_ssize_t reveal_letters(uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols,
     cdef Status status
     shape_grid(&letters.grid, rows, cols)
     letters.cells, surface.read, surface.write = cells, read_letters, write_letters
+    letters.is_signed = type_code(buffer) == c"b"
     if letters.grid.turned:
         click = Cell(click.col, click.row)
 
@@ -82,8 +84,8 @@ cdef Py_ssize_t reveal_letters(uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols,
                 opened = paint(&plan)
 
     if status == BAD_INPUT:
-        raise foreign_letter(cells[letters.foreign], letters.foreign // cols,
-                             letters.foreign % cols)
+        raise foreign_byte(cells[letters.foreign], letters.is_signed, letters.foreign // cols,
+                           letters.foreign % cols)
     check_memory(status, "this click; the cells are unchanged")
     if status == HITS_MINE and clicked[0] == HIDDEN_MINE:
         clicked[0] = EXPLODED_MINE
@@ -91,12 +93,20 @@ cdef Py_ssize_t reveal_letters(uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols,
     return opened
 
 
+cdef inline char type_code(const Py_buffer* buffer) noexcept:
+    cdef const char* code = buffer.format
+    while code and code[0] and code[1]:
+        code += 1
+    return code[0] if code else c"B"
+
+
 cdef int check_buffer(Py_buffer* buffer) except -1:
     cdef const char* code = buffer.format
-    if buffer.itemsize != 1 or (code and not strchr(b"Bbcs", code[strlen(code) - (code[0] != 0)])):
+    if buffer.itemsize != 1 or type_code(buffer) not in b"Bbcs":
         raise TypeError(
-            f"cells must be one byte each (uint8, int8 or S1), not format {code.decode()!r}: "
-            "make them with to_cells(board)"
+            f"cells must be one byte each (uint8, int8 or S1), "
+            f"not format {code.decode() if code else 'B'!r}: "
+            "make them with to_cells(board), or call flood for grids of numbers"
         )
     if buffer.ndim != 2:
         raise ValueError(f"cells must have 2 dimensions, not {buffer.ndim}: use (rows, cols)")
@@ -127,6 +137,6 @@ def reveal(cells, click):
     try:
         check_buffer(&buffer)
         check_inside(click, cell, buffer.shape[0], buffer.shape[1])
-        return reveal_letters(<uint8_t*>buffer.buf, buffer.shape[0], buffer.shape[1], cell)
+        return reveal_letters(&buffer, cell)
     finally:
         PyBuffer_Release(&buffer)

@@ -56,5 +56,7 @@ cdef Status plan_within(Plan* plan, Surface* surface, Py_ssize_t row, Py_ssize_t
                         Py_ssize_t reach) noexcept nogil
 cdef Status plan_click(Plan* plan, Surface* surface, Py_ssize_t row,
                        Py_ssize_t col) noexcept nogil
+# Both return the number of cells opened. `paint_on` keeps the plan, and takes any surface.
 cdef Py_ssize_t paint(Plan* plan) noexcept nogil
+cdef Py_ssize_t paint_on(Plan* plan, Surface* surface) noexcept nogil
 cdef void discard(Plan* plan) noexcept nogil

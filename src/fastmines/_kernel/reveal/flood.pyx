@@ -271,29 +271,33 @@ cdef Status search(Plan* plan) noexcept nogil:
     return status
 
 
-cdef inline Py_ssize_t paint_block(Plan* plan, Py_ssize_t at) noexcept nogil:
+cdef inline Py_ssize_t paint_block(Plan* plan, Surface* surface, Py_ssize_t at) noexcept nogil:
     cdef Block block = block_at(plan, at)
     cdef Patch patch = patch_of(plan, at // plan.width, at % plan.width)
     cdef Py_ssize_t row, opened = 0
     for row in range(patch.rows):
         block.reached[row] &= block.hidden[row]
         opened += count_bits(block.reached[row])
-    plan.surface.write(plan.surface, &patch, block.reached, block.mines)
+    surface.write(surface, &patch, block.reached, block.mines)
     return opened
 
 
-cdef Py_ssize_t paint(Plan* plan) noexcept nogil:
-    """Write a planned click to its surface, and return the number of cells opened."""
+cdef Py_ssize_t paint_on(Plan* plan, Surface* surface) noexcept nogil:
     cdef Py_ssize_t at, opened = 0
     cdef Patch patch
     cdef uint64_t clicked
     if shows_number(plan):
         patch = patch_of_click(plan)
         clicked = bit(plan.col - patch.col)
-        plan.surface.write(plan.surface, &patch, &clicked, &plan.around[1])
+        surface.write(surface, &patch, &clicked, &plan.around[1])
         return 1
     for at in range(plan.first, plan.last + 1):
         if plan.states[at]:
-            opened += paint_block(plan, at)
+            opened += paint_block(plan, surface, at)
+    return opened
+
+
+cdef Py_ssize_t paint(Plan* plan) noexcept nogil:
+    cdef Py_ssize_t opened = paint_on(plan, plan.surface)
     discard(plan)
     return opened

@@ -8,12 +8,21 @@ from cpython.sequence cimport PySequence_Check
 from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 from libc.stdint cimport uint8_t, uint64_t
 
-from ..base.arguments cimport Cell, check_inside, foreign_letter
+from ..base.arguments cimport Cell, check_inside, foreign_byte, foreign_letter, twin_rows
 from ..base.memory cimport Memory, readable
 from ..base.status cimport HITS_MINE, OK, OUT_OF_MEMORY, Status, no_memory
 from ..bits.words cimport bit
 from .flood cimport Patch, Plan, Surface, paint, plan_click
-from .letters cimport EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign, is_mine, letter_for
+from .letters cimport (
+    EXPLODED_MINE,
+    FIRST_VIEW_BYTE,
+    HIDDEN_EMPTY,
+    HIDDEN_MINE,
+    is_foreign,
+    is_foreign_byte,
+    is_mine,
+    letter_for,
+)
 from .numbers cimport number_at, numbers_of
 
 
@@ -22,7 +31,7 @@ cdef Py_ssize_t letter_of(object cell, Py_ssize_t row, Py_ssize_t col) except -1
     if not isinstance(cell, str):
         raise TypeError(
             f"cell ({row}, {col}) is {cell!r:.40}, not a string: "
-            "use one-character strings such as 'E' and 'M'"
+            "use one-character strings such as 'E' and 'M', or call flood"
         )
     if PyUnicode_GET_LENGTH(cell) != 1:
         raise ValueError(
@@ -86,10 +95,7 @@ cdef class Edit:
             )
         twin = self.numbers.setdefault(id(cells), row)
         if twin != row:
-            raise ValueError(
-                f"rows {min(twin, row)} and {max(twin, row)} are one and the same list: build each "
-                "row afresh, as in [['E'] * cols for _ in range(rows)]"
-            )
+            raise twin_rows(min(twin, row), max(twin, row))
         self.rows[row] = cells
         return cells
 
@@ -174,12 +180,12 @@ def pack_board(board):
     return pack(board, False)
 
 
-def board_mines(board):
-    """Return a board's layout as a bytearray of 0 and 1, with its rows and columns."""
+def pack_marks_alike(board):
+    """As `pack_board`, but a mark that no byte stands for becomes '?'."""
     return pack(board, True)
 
 
-cdef tuple pack(object board, bint mines_only):
+cdef tuple pack(object board, bint any_marks):
     cdef Cell shape = shape_of(board)
     cdef Py_ssize_t row, col, letter
     cdef uint8_t* target
@@ -193,25 +199,25 @@ cdef tuple pack(object board, bint mines_only):
         cells = row_of(board, row, shape.col)
         for col in range(shape.col):
             letter = letter_of(cells[col], row, col)
-            if mines_only:
-                letter = is_mine(letter)
-            elif letter > 0xff:
+            if letter >= FIRST_VIEW_BYTE and any_marks:
+                letter = c"?"
+            elif letter >= FIRST_VIEW_BYTE:
                 raise ValueError(
                     f"cell ({row}, {col}) is {chr(letter)!r}, which does not fit in a byte: "
-                    "use a Latin-1 mark such as 'F'"
+                    "use a Latin-1 mark up to 'ü', such as 'F'"
                 )
             target[row * shape.col + col] = <uint8_t>letter
     return packed, shape.row, shape.col
 
 
-def unpack_board(packed, Py_ssize_t rows, Py_ssize_t cols):
+def unpack_board(packed, Py_ssize_t rows, Py_ssize_t cols, bint is_signed):
     """Return the bytes of a board as lists of one-character strings."""
     cdef Memory memory = readable(packed, rows * cols)
     cdef Py_ssize_t at
     check_inside(None, Cell(0, 0), rows, cols)
     for at in range(rows * cols):
-        if is_foreign(memory.data[at]):
-            raise foreign_letter(memory.data[at], at // cols, at % cols)
+        if is_foreign_byte(memory.data[at], is_signed):
+            raise foreign_byte(memory.data[at], is_signed, at // cols, at % cols)
     try:
         return [list((<char*>memory.data + at * cols)[:cols].decode("latin-1"))
                 for at in range(rows)]

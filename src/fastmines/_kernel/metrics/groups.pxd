@@ -1,0 +1,48 @@
+# Counts the 8-connected groups in a set of cells.
+
+from libc.stdint cimport int64_t, uint32_t
+
+from ..base.memory cimport Arena
+from ..base.stopping cimport Stop
+from ..bits.planes cimport Grid
+from ..bits.tile cimport Tile
+
+
+# An unbroken stretch of cells in a row.
+cdef struct Run:
+    int64_t first, stop     # columns
+    int64_t parent          # another run of its group, or itself
+
+# A sheet is a plane in halves of words. Each row then starts at a half, so the rows above and below
+# are plain offsets, and compilers turn a loop over it into vectors.
+cdef struct Sheets:
+    int64_t halves, pitch   # in a sheet, and in a row
+    uint32_t* spare
+    Run* runs               # two rows of them
+
+
+cdef int make_sheets(Sheets* sheets, Arena arena, const Grid* grid) except -1
+cdef uint32_t* make_sheet(const Sheets* sheets, Arena arena) except NULL
+cdef int count_tile_groups(Tile cells) noexcept nogil
+# Spoils the sheet. The count means nothing after a stop.
+cdef int64_t count_groups(const Sheets* sheets, uint32_t* cells, Stop* stop) noexcept nogil
+
+
+cdef inline uint32_t from_left(uint32_t before, uint32_t half) noexcept nogil:
+    """For each cell of a half, its left neighbour."""
+    return half << 1 | before >> 31
+
+
+cdef inline uint32_t from_right(uint32_t half, uint32_t after) noexcept nogil:
+    return half >> 1 | after << 31
+
+
+cdef inline uint32_t three_rows(const uint32_t* half, int64_t pitch) noexcept nogil:
+    return half[-pitch] | half[0] | half[pitch]
+
+
+cdef inline uint32_t count_half(uint32_t half) noexcept nogil:
+    """As `count_bits`, in steps that vectors have."""
+    half -= half >> 1 & 0x55555555U
+    half = (half & 0x33333333U) + (half >> 2 & 0x33333333U)
+    return (half + (half >> 4) & 0x0f0f0f0fU) * 0x01010101U >> 24

@@ -1,0 +1,11 @@
+from fastmines._base.types import Cell, CellLike, GridLike
+
+def flood(
+    layout: GridLike,
+    opened: GridLike,
+    cell: CellLike,
+    *,
+    mine: object = None,
+    hidden: object = None,
+) -> list[Cell]:
+    """Open a cell on a program's own two grids, in place; return the cells opened."""

@@ -1,0 +1,212 @@
+"""`flood` gives what the plain reference gives, on every kind of grid that it takes."""
+
+import array
+import copy
+import ctypes
+import enum
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from fastmines import count_adjacent, flood
+from tests.reference import reveal as reference
+from tests.support import python
+
+pytestmark = pytest.mark.every_backend
+
+
+def packed(values):
+    """Unaligned, and with an odd stride."""
+    records = np.zeros(values.shape, [("pad", "u1"), ("value", "i4")])
+    records["value"] = values
+    return records["value"]
+
+
+def as_ctypes(values):
+    return (ctypes.c_int * values.shape[1] * len(values))(*map(tuple, values.tolist()))
+
+
+TYPES = ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "g", ">i4", ">f8", "O"]
+FORMS = {
+    **{name: lambda values, name=name: values.astype(name) for name in TYPES},
+    "lists": np.ndarray.tolist,
+    "floats": lambda values: values.astype(float).tolist(),
+    "fractions": lambda values: [list(map(Fraction, row)) for row in values.tolist()],
+    "scalars": lambda values: [list(row) for row in values],
+    "rows": lambda values: list(values.copy()),
+    "array rows": lambda values: tuple(array.array("h", row) for row in values.tolist()),
+    "fortran": np.asfortranarray,
+    "reversed": lambda values: values[::-1, ::-1].copy()[::-1, ::-1],
+    "packed": packed,
+    "memoryview": lambda values: values.copy().data,
+    "ctypes": as_ctypes,
+}
+
+
+def check_clicks(rng, shape, make_layout, make_opened):
+    mines = rng.random(shape) < rng.choice([0, 0.02, 0.1, 0.3])
+    closed = rng.random(shape) < rng.choice([1, 0.97, 0.7])
+    mine, hidden = [None, 9][rng.integers(2)], [None, 10][rng.integers(2)]
+    values = np.where(mines, 9, count_adjacent(mines)) if mine else mines
+    expected = np.where(closed, 10, 11) if hidden else (~closed).astype(int)
+    layout, opened = make_layout(values.astype(int)), make_opened(expected.copy())
+    for cell in rng.integers(shape, size=(3, 2)).tolist():
+        shown = reference.flood(mines.tolist(), closed.tolist(), cell)
+        assert flood(layout, opened, cell, mine=mine, hidden=hidden) == sorted(shown)
+        for place, count in shown.items():
+            closed[place], expected[place] = False, count if hidden else 1
+        np.testing.assert_array_equal(np.array(opened, float), expected)
+    np.testing.assert_array_equal(np.array(layout, float), values)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_grid_beside_any_other(form):
+    rng = np.random.default_rng(list(form.encode()))
+    for other in rng.choice(list(FORMS), 6):
+        check_clicks(rng, rng.integers(1, 12, 2), FORMS[form], FORMS[other])
+        check_clicks(rng, rng.integers(1, 12, 2), FORMS[other], FORMS[form])
+
+
+@pytest.mark.parametrize("shape", [(1, 200), (200, 1), (5, 62), (5, 63), (3, 126), (80, 70)])
+@pytest.mark.parametrize("form", ["lists", "i8"])
+def test_openings_of_any_size_come_in_row_major_order(shape, form):
+    rng = np.random.default_rng(shape)
+    for _ in range(4):
+        check_clicks(rng, shape, FORMS[form], FORMS[form])
+
+
+class Mark(enum.Enum):
+    MINE, SAFE, CLOSED = range(3)
+
+
+@pytest.mark.parametrize(
+    ("layout", "mine"),
+    [
+        ([[0, 1, "*"]], "*"),
+        (["  *"], "*"),
+        (np.array([list("..*")]), "*"),
+        ([(None, 1, -1)], -1),
+        ([[0, 1, 10**30]], 10**30),
+        ([[0, 2**63 + 1, 2**63]], 2**63),
+        (np.array([[0, 2**63 + 1, 2**63]], "u8"), 2**63),
+        (np.array([[0, 1, 0.1]], "f4"), 0.1),
+        (np.array([[0, 1, np.nan]]), np.nan),
+        ([[0, 1, float("nan")]], np.nan),
+        (np.array([[0, 1, -1]]), np.int8(-1)),
+        (np.array([[0, 0, 1]], bool), True),
+        (np.array([[0, 0, 7]], "u1").view(bool), None),
+        (np.array([[1, 1, 0]], bool), False),
+        ([[Mark.SAFE, Mark.SAFE, Mark.MINE]], Mark.MINE),
+        ([["é", "é", "".join(["mi", "ne"])]], "mine"),
+    ],
+)
+@pytest.mark.parametrize("hidden", ["#", -1, Mark.CLOSED, np.nan])
+def test_mines_and_closed_cells_are_the_equals_of_any_value(layout, mine, hidden):
+    opened = [[hidden] * 3]
+    assert flood(layout, opened, (0, 2), mine=mine, hidden=hidden) == []
+    assert flood(layout, opened, (0, 0), mine=mine, hidden=hidden) == [(0, 0), (0, 1)]
+    assert flood(layout, opened, (0, 0), mine=mine, hidden=hidden) == []
+    assert opened == [[0, 1, hidden]]
+
+
+def test_one_grid_may_hold_both_the_mines_and_the_view():
+    grid = [["-", "-", "-"], ["-", "F", "M"]]
+    assert flood(grid, grid, (0, 0), mine="M", hidden="-") == [(0, 0), (0, 1), (1, 0)]
+    assert grid == [[0, 1, "-"], [0, "F", "M"]]
+
+
+def test_a_click_reads_only_near_what_it_opens():
+    opened = np.zeros((3, 10**6), bool)
+    layout = np.broadcast_to(np.arange(10**6) % 4 == 3, opened.shape).astype(int)
+    layout[:, 200:] = 7
+    assert len(flood(layout, opened, (1, 1))) == 9
+
+
+ZEROS = [[0, 0], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("layout", "opened", "options", "error", "message"),
+    [
+        ([[0, 0], [0, -1]], ZEROS, {}, ValueError, r"\(1, 1\) of layout is -1.*mine="),
+        (np.array([[0, 0], [9, 0]]), ZEROS, {}, ValueError, r"\(1, 0\) of layout is 9"),
+        ([["0", "0"], ["0", "1"]], ZEROS, {}, TypeError, r"\(0, 0\) of layout is '0'"),
+        (ZEROS, np.full((2, 2), -1), {}, ValueError, "of opened is -1.*hidden="),
+        (ZEROS, [[0, None], [0, 0]], {}, TypeError, "of opened is None"),
+        (ZEROS, [[0, 0]], {}, ValueError, "layout is 2x2, but opened is 1x2"),
+        (ZEROS, [[0, 0], [0]], {}, ValueError, "row 1 of opened has 1 cells"),
+        (ZEROS, [[0, 0], 5], {}, TypeError, "row 1 of opened is 5"),
+        (ZEROS, [[0, 0]] * 2, {}, ValueError, "rows 0 and 1 are one and the same"),
+        (ZEROS, [[0, 0], (0, 0)], {}, TypeError, "row 1 of opened is a tuple"),
+        (ZEROS, {(0, 0)}, {}, TypeError, "opened is a list of rows or a 2-D array, not set"),
+        (np.zeros((2, 2, 2)), ZEROS, {}, ValueError, r"shape \(2, 2, 2\)"),
+        ([], [], {}, ValueError, "empty"),
+        (ZEROS, ZEROS, {"cell": (2, 0)}, IndexError, "outside the 2x2 board"),
+        (ZEROS, ZEROS, {"cell": (0.0, 0)}, TypeError, "integers"),
+        (ZEROS, ZEROS, {"hidden": 0}, ValueError, "hidden is 0"),
+        (ZEROS, np.zeros((2, 2), bool), {"hidden": -1}, ValueError, "opened cannot hold -1"),
+        (np.zeros((2, 2), "u1"), ZEROS, {"mine": -1}, ValueError, "layout cannot hold -1"),
+        (np.zeros((2, 2), "i1"), ZEROS, {"mine": 0.5}, ValueError, "layout cannot hold 0.5"),
+        (np.zeros((2, 2)), ZEROS, {"mine": "*"}, TypeError, r"no cell is '\*'"),
+        ([["0", "0"], ["1", "-1"]], ZEROS, {"mine": -1}, TypeError, "of layout is '-1'.*text"),
+    ],
+)
+def test_bad_input_is_named_and_changes_nothing(layout, opened, options, error, message):
+    opened, before = copy.deepcopy(opened), repr(opened)
+    with pytest.raises(error, match=message):
+        flood(layout, opened, **{"cell": (0, 0)} | options)
+    assert repr(opened) == before
+
+
+def test_an_array_that_cannot_take_the_cells_is_refused():
+    row = np.zeros(2)
+    with pytest.raises(ValueError, match="read-only"):
+        flood(ZEROS, np.broadcast_to(row, (2, 2)), (0, 0))
+    with pytest.raises(ValueError, match="share memory"):
+        flood(ZEROS, np.lib.stride_tricks.as_strided(row, (2, 2), (0, 8)), (0, 0))
+
+
+def test_a_write_that_fails_is_undone():
+    frozen = np.zeros(2)
+    frozen.flags.writeable = False
+    opened = [[0, 0], frozen]
+    with pytest.raises(ValueError, match="read-only"):
+        flood(ZEROS, opened, (0, 0))
+    assert repr(opened[0]) == "[0, 0]"
+
+
+def test_cells_that_wreck_the_grids_during_a_call_cannot_crash_it():
+    rng, grids, outcomes = random.Random(0), [[], []], set()
+
+    def meddle():
+        grid = rng.choice(grids)
+        if grid and rng.random() < 0.03:
+            row = rng.choice(grid)
+            rng.choice([grid.clear, grid.pop, row.clear, lambda: row.extend([0] * 99)])()
+
+    class Zero(int):
+        def __eq__(self, other):
+            meddle()
+            return other == 0
+
+        def __del__(self):
+            meddle()
+
+    for _ in range(2000):
+        for grid in grids:
+            grid[:] = [[rng.choice([int, int, Zero])() for _ in range(4)] for _ in range(4)]
+        try:
+            outcomes.add(len(flood(*grids, (1, 1))) > 0)
+        except (IndexError, ValueError):
+            outcomes.add("refused")
+    grids[:] = [[]]
+    assert outcomes == {True, "refused"}
+
+
+def test_lists_load_no_numpy():
+    script = "import sys, fastmines; print(fastmines.flood([[0]], [[0]], (0, 0)), sys.modules)"
+    output = python("-c", script).stdout
+    assert output.startswith("[(0, 0)]")
+    assert "numpy" not in output
