@@ -5,6 +5,8 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.stdint cimport int8_t, uint8_t
 
+from .objects cimport is_small_integer, small_integer
+
 
 cdef extern from "Python.h":
     # With no exception class, a huge integer is clipped, and so fails the range check instead.
@@ -15,6 +17,9 @@ cdef int parse_cell(object cell, Cell* parsed) except -1:
     cdef PyObject** items
     if (type(cell) is tuple or type(cell) is list) and PySequence_Fast_GET_SIZE(cell) == 2:
         items = PySequence_Fast_ITEMS(cell)
+        if is_small_integer(items[0]) and is_small_integer(items[1]):
+            parsed[0] = Cell(small_integer(items[0]), small_integer(items[1]))
+            return 0
         row, col = <object>items[0], <object>items[1]
     elif isinstance(cell, (str, bytes)) or not PySequence_Check(cell):
         raise TypeError(f"a cell is a (row, col) pair of integers, not {cell!r:.60}")
@@ -22,7 +27,7 @@ cdef int parse_cell(object cell, Cell* parsed) except -1:
         raise ValueError(f"a cell is a (row, col) pair, but {cell!r:.60} has {len(cell)} items")
     else:
         row, col = cell[0], cell[1]
-    if not ((type(row) is int or PyIndex_Check(row)) and (type(col) is int or PyIndex_Check(col))):
+    if not (PyIndex_Check(row) and PyIndex_Check(col)):
         raise TypeError(f"a cell's row and column are integers, not {cell!r:.60}")
     parsed.row = PyNumber_AsSsize_t(row, NULL)
     parsed.col = PyNumber_AsSsize_t(col, NULL)

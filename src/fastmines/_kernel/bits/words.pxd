@@ -8,6 +8,7 @@ cdef extern from "words.h" nogil:
     int lowest_bit(uint64_t word)
     void prefetch(const void* base, size_t offset)
     uint64_t bits_from(const uint64_t* words, int64_t position)
+    uint64_t whole_runs(uint64_t seeds, uint64_t runs)
     uint64_t load_eight(const uint8_t* bytes)
     void store_eight(uint8_t* bytes, uint64_t word)
     uint64_t match_pointers(void** items, int count, const void* wanted)
@@ -40,16 +41,3 @@ cdef inline int nth_bit(uint64_t word, Py_ssize_t skipped) noexcept nogil:
 cdef inline uint64_t widened(uint64_t cells) noexcept nogil:
     """The cells, and those to their left and right."""
     return cells | cells << 1 | cells >> 1
-
-
-cdef inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) noexcept nogil:
-    """Every unbroken run of `runs` that holds one of `seeds`, which must lie within `runs`."""
-    cdef int distance = 1
-    # Adding a seed carries through to the top of its run, and flips each bit on the way.
-    seeds |= ((runs + seeds) ^ runs) & runs
-    # No carry runs downward, so that way the reach doubles instead.
-    while distance < 64:
-        seeds |= seeds >> distance & runs
-        runs &= runs >> distance
-        distance *= 2
-    return seeds

@@ -54,6 +54,25 @@ static inline uint64_t bits_from(const uint64_t *words, int64_t position) {
 #endif
 }
 
+/* Every unbroken run of `runs` that holds one of `seeds`. Those lie within `runs`, and bit 63 is
+   in neither. Adding a seed carries through to the top of its run, and flips each bit on the way. */
+static inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) {
+#if defined(BACKEND_AVX2) && defined(__GNUC__) && defined(__BMI2__)
+    if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h")) { /* slow at these two */
+        /* The nth place past a run's top goes with the nth bottom, and the run is their difference. */
+        const uint64_t carried = (runs + seeds) & ~runs;
+        return carried - _pdep_u64(_pext_u64(carried, runs << 1 & ~runs), runs & ~(runs << 1));
+    }
+#endif
+    seeds |= ((runs + seeds) ^ runs) & runs;
+    /* No carry runs downward, so that way the reach doubles instead. */
+    for (int distance = 1; distance < 64; distance *= 2) {
+        seeds |= seeds >> distance & runs;
+        runs &= runs >> distance;
+    }
+    return seeds;
+}
+
 /* Eight bytes as a word, the first one lowest. */
 static inline uint64_t load_eight(const uint8_t *bytes) {
     uint64_t word = 0;

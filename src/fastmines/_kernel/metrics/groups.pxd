@@ -45,4 +45,6 @@ cdef inline uint32_t count_half(uint32_t half) noexcept nogil:
     """As `count_bits`, in steps that vectors have."""
     half -= half >> 1 & 0x55555555U
     half = (half & 0x33333333U) + (half >> 2 & 0x33333333U)
-    return (half + (half >> 4) & 0x0f0f0f0fU) * 0x01010101U >> 24
+    half = half + (half >> 4) & 0x0f0f0f0fU
+    half += half >> 8
+    return half + (half >> 16) & 0x3f

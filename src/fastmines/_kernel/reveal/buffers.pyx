@@ -12,8 +12,8 @@ from libc.stdint cimport uint8_t, uint64_t
 from ..base.arguments cimport Cell, check_inside, foreign_byte, parse_cell
 from ..base.status cimport BAD_INPUT, HITS_MINE, OK, OVER_BUDGET, Status, check_memory
 from ..bits.lanes cimport match_bytes
-from ..bits.words cimport low_bits, lowest_bit, without_lowest
-from .byte_surface cimport ByteGrid, offset_of, shape_grid, show_numbers, strip_bytes
+from ..bits.words cimport low_bits, lowest_bit, prefetch, without_lowest
+from .byte_surface cimport NEXT_PATCH, ByteGrid, offset_of, shape_grid, show_numbers, strip_bytes
 from .flood cimport NEAR_REACH, Patch, Plan, Surface, paint, plan_click, plan_within
 from .letters cimport BLANK, DIGIT_ZERO, EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign_byte
 
@@ -25,29 +25,45 @@ cdef struct Letters:
     Py_ssize_t foreign      # the offset of the byte that made a read fail
 
 
+cdef bint are_letters(Letters* letters, Py_ssize_t offset, uint64_t cells) noexcept nogil:
+    while cells:
+        letters.foreign = offset + lowest_bit(cells) * letters.grid.col_step
+        if is_foreign_byte(letters.cells[letters.foreign], letters.is_signed):
+            return False
+        cells = without_lowest(cells)
+    return True
+
+
+cdef inline bint read_strip(Letters* letters, const uint8_t* strip, Py_ssize_t offset, int count,
+                            uint64_t* mines, uint64_t* hidden) noexcept nogil:
+    cdef uint64_t inside = low_bits(count), empty = match_bytes(strip, count, HIDDEN_EMPTY)
+    cdef uint64_t mined = match_bytes(strip, count, HIDDEN_MINE), others = inside & ~(empty | mined)
+    if others:
+        mined |= match_bytes(strip, count, EXPLODED_MINE)
+        others &= ~match_bytes(strip, count, BLANK)
+    mines[0], hidden[0] = mined & inside, empty & inside
+    return not others or are_letters(letters, offset, others)
+
+
 cdef bint read_letters(Surface* surface, const Patch* patch, uint64_t* mines,
                        uint64_t* hidden) noexcept nogil:
     cdef Letters* letters = <Letters*>surface
     cdef ByteGrid grid = letters.grid
-    cdef Py_ssize_t row, offset = offset_of(&grid, patch.row, patch.col)
+    cdef Py_ssize_t row, rows = patch.rows, offset = offset_of(&grid, patch.row, patch.col)
+    cdef const uint8_t* cells = letters.cells
     cdef int count = patch.cols
-    cdef uint64_t inside = low_bits(count), empty, mined, others
     cdef uint8_t spare[64]
-    cdef const uint8_t* cells
-    for row in range(patch.rows):
-        cells = strip_bytes(&grid, letters.cells, offset, count, spare)
-        empty = match_bytes(cells, count, HIDDEN_EMPTY)
-        mined = match_bytes(cells, count, HIDDEN_MINE)
-        others = inside & ~(empty | mined)
-        if others:
-            mined |= match_bytes(cells, count, EXPLODED_MINE)
-            others &= ~match_bytes(cells, count, BLANK)
-        while others:
-            if is_foreign_byte(cells[lowest_bit(others)], letters.is_signed):
-                letters.foreign = offset + lowest_bit(others) * grid.col_step
+    if count == 64 and grid.col_step == 1:  # nearly all of a large flood, so it has its own loop
+        for row in range(rows):
+            prefetch(cells, offset + NEXT_PATCH)
+            if not read_strip(letters, cells + offset, offset, 64, mines + row, hidden + row):
                 return False
-            others = without_lowest(others)
-        mines[row], hidden[row] = mined & inside, empty & inside
+            offset += grid.row_step
+        return True
+    for row in range(rows):
+        if not read_strip(letters, strip_bytes(&grid, cells, offset, count, spare), offset, count,
+                          mines + row, hidden + row):
+            return False
         offset += grid.row_step
     return True
 

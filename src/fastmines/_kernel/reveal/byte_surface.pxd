@@ -7,6 +7,8 @@ from ..bits.lanes cimport (
     LANE_COUNT,
     Lanes,
     lanes_add,
+    lanes_after,
+    lanes_before,
     lanes_equal,
     lanes_from_bits,
     lanes_load,
@@ -63,42 +65,65 @@ cdef inline const uint8_t* strip_bytes(const ByteGrid* grid, const uint8_t* cell
     return spare
 
 
-cdef inline Lanes append_digit(Lanes numbers, uint64_t digits) noexcept nogil:
-    # A set lane is -1, so subtracting it adds one.
-    return lanes_subtract(lanes_add(numbers, numbers), lanes_from_bits(digits))
-
-
-cdef inline void show_vector(uint8_t* cells, uint64_t opened, Numbers numbers, int at,
-                             uint8_t blank, uint8_t zero) noexcept nogil:
-    cdef Lanes shown = lanes_of(0)
-    if (numbers.fours | numbers.eights) & opened:
-        shown = append_digit(append_digit(shown, numbers.eights >> at), numbers.fours >> at)
-    shown = append_digit(append_digit(shown, numbers.twos >> at), numbers.ones >> at)
-    shown = lanes_select(lanes_equal(shown, lanes_of(0)), lanes_of(blank),
-                         lanes_add(shown, lanes_of(zero)))
-    lanes_store(cells + at,
-                lanes_select(lanes_from_bits(opened >> at), shown, lanes_load(cells + at)))
+cdef inline void show_vectors(uint8_t* cells, Py_ssize_t step, Py_ssize_t rows, int vectors,
+                              const uint64_t* opened, const uint64_t* mines, uint8_t blank,
+                              uint8_t zero) noexcept nogil:
+    """A mine is a lane of -1, so the sums here are the numbers negated. Takes 4 vectors at most."""
+    cdef Lanes above[4]
+    cdef Lanes level[4]
+    cdef Lanes columns[4 + 2]
+    cdef Lanes below, total, shown
+    cdef Py_ssize_t row
+    cdef int at
+    columns[0] = columns[vectors + 1] = lanes_of(0)
+    for at in range(vectors):
+        above[at] = lanes_from_bits(mines[-1] >> at * LANE_COUNT)
+        level[at] = lanes_from_bits(mines[0] >> at * LANE_COUNT)
+    for row in range(rows):
+        for at in range(vectors):
+            below = lanes_from_bits(mines[row + 1] >> at * LANE_COUNT)
+            columns[at + 1] = lanes_add(lanes_add(above[at], level[at]), below)
+            above[at], level[at] = level[at], below
+        for at in range(vectors):
+            total = lanes_add(lanes_add(lanes_before(columns[at], columns[at + 1]), columns[at + 1]),
+                              lanes_after(columns[at + 1], columns[at + 2]))
+            shown = lanes_select(lanes_equal(total, lanes_of(0)), lanes_of(blank),
+                                 lanes_subtract(lanes_of(zero), total))
+            lanes_store(cells + at * LANE_COUNT,
+                        lanes_select(lanes_from_bits(opened[row] >> at * LANE_COUNT), shown,
+                                     lanes_load(cells + at * LANE_COUNT)))
+        prefetch(cells, NEXT_PATCH)
+        cells += step
 
 
 cdef inline void show_numbers(ByteGrid grid, uint8_t* cells, Patch patch, const uint64_t* opened,
                               const uint64_t* mines, uint8_t blank, uint8_t zero) noexcept nogil:
     """Write `blank` for a number of 0, and `zero + n` for a number n, to the opened cells."""
-    cdef Py_ssize_t row, offset
+    cdef Py_ssize_t row, first = 0, stop = patch.rows, whole
+    cdef uint8_t* strip
     cdef Numbers numbers
     cdef uint64_t left
-    cdef int vector, number
-    for row in range(patch.rows):
-        left = opened[row]
-        if not left:
-            continue
-        numbers, offset = numbers_of(mines + row), offset_of(&grid, patch.row + row, patch.col)
-        if patch.cols > 3 and fits_vectors(&grid, offset, patch.cols):
-            prefetch(cells, offset + NEXT_PATCH)
-            for vector in range(64 // LANE_COUNT):
-                if vector * LANE_COUNT < patch.cols:
-                    show_vector(cells + offset, left, numbers, vector * LANE_COUNT, blank, zero)
-            continue
+    cdef int number
+    while first < stop and not opened[first]:
+        first += 1
+    while first < stop and not opened[stop - 1]:
+        stop -= 1
+    whole = stop if patch.cols > 3 else first
+    while whole > first and not fits_vectors(
+        &grid, offset_of(&grid, patch.row + whole - 1, patch.col), patch.cols
+    ):
+        whole -= 1
+    strip = cells + offset_of(&grid, patch.row + first, patch.col)
+    if whole > first and patch.cols > 32:
+        show_vectors(strip, grid.row_step, whole - first, 64 // LANE_COUNT, opened + first,
+                     mines + first, blank, zero)
+    elif whole > first:
+        show_vectors(strip, grid.row_step, whole - first, 32 // LANE_COUNT, opened + first,
+                     mines + first, blank, zero)
+    for row in range(whole, stop):
+        left, numbers = opened[row], numbers_of(mines + row)
+        strip = cells + offset_of(&grid, patch.row + row, patch.col)
         while left:
             number = number_at(numbers, lowest_bit(left))
-            cells[offset + lowest_bit(left) * grid.col_step] = zero + number if number else blank
+            strip[lowest_bit(left) * grid.col_step] = zero + number if number else blank
             left = without_lowest(left)

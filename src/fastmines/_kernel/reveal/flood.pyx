@@ -36,6 +36,8 @@ cdef Status plan_click(Plan* plan, Surface* surface, Py_ssize_t row,
     cdef Status status = plan_within(plan, surface, row, col, reach)
     while status == OVER_BUDGET:
         reach *= REACH_GROWTH
+        if 16.0 * reach * reach >= <double>surface.rows * surface.cols:    # spares a last retry
+            reach = max(reach, surface.rows, surface.cols)
         status = plan_within(plan, surface, row, col, reach)
     return status
 

@@ -1,5 +1,7 @@
 """The reveal on the two grids that a program keeps: its mines, and its open cells."""
 
+import sys
+
 from cpython.buffer cimport (
     PyBUF_RECORDS_RO,
     PyBuffer_Release,
@@ -7,11 +9,14 @@ from cpython.buffer cimport (
     PyObject_GetBuffer,
 )
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_DECREF, Py_INCREF
 from cpython.sequence cimport PySequence_Check
 from libc.math cimport NAN, fabs, floor
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport strlen
 
 from ..base.arguments cimport Cell, check_inside, parse_cell, twin_rows
+from ..base.objects cimport ARRAY_WRITEABLE, Array, is_small_integer, small_integer
 from ..base.status cimport BAD_INPUT, OK, OUT_OF_MEMORY, Status, no_memory
 from ..bits.words cimport bit, low_bits
 from .changes cimport Change, Changes, begin_changes, changed_cells, end_changes, note_plan
@@ -48,7 +53,10 @@ cdef struct Grid:
     bint is_layout          # else it is `opened`
     Py_ssize_t rows, cols
     bint is_array           # it is indexed as [row, col], and not a row at a time
-    int item_type           # unless NO_ARRAY, it is read through `buffer`
+    int item_type           # unless NO_ARRAY, the next three fields say where it lies
+    char* data
+    Py_ssize_t row_step, col_step
+    bint is_read_only
     bint has_buffer
     Py_buffer buffer
     Wanted wanted           # the mines, or the closed cells
@@ -57,7 +65,7 @@ cdef struct Pair:
     Surface surface
     Grid layout, opened
     Py_ssize_t first_read, last_read    # rows
-    PyObject* errors        # a list, for what is raised within a callback of the flood
+    PyObject* error         # owned: what was raised within a callback of the flood
 
 
 cdef inline str name_of(const Grid* grid):
@@ -72,46 +80,89 @@ cdef inline bint is_plain_sequence(PyObject* item) noexcept nogil:
     return PyList_CheckExact(item) or PyTuple_CheckExact(item)
 
 
-cdef inline int item_type_of(const Py_buffer* buffer) noexcept:
-    cdef const char* code = buffer.format
-    code += code[0] in b"@=" or code[0] == (c"<" if PY_LITTLE_ENDIAN else c">")
-    if not (code[0] and not code[1] and buffer.strides):
-        return NO_ARRAY
-    if code[0] == c"?":
-        return BOOLEAN
-    if code[0] in b"BHILQN":
-        return UNSIGNED + <int>buffer.itemsize
-    if code[0] in b"bhilqn":
-        return SIGNED + <int>buffer.itemsize
-    return FLOATING + <int>buffer.itemsize if code[0] in b"fd" else NO_ARRAY
+cdef inline int item_type_of(char code, int size) noexcept:
+    if code in b"bhilqn":
+        return SIGNED + size
+    if code in b"BHILQN":
+        return UNSIGNED + size
+    return BOOLEAN if code == c"?" else FLOATING + size if code in b"fd" else NO_ARRAY
 
 
-cdef int measure_grid(Grid* grid, object source) except -1:
-    grid.source, grid.item_type, grid.is_array = <PyObject*>source, NO_ARRAY, False
-    if not is_plain_sequence(grid.source):
-        if PyObject_CheckBuffer(source):
-            try:
-                PyObject_GetBuffer(source, &grid.buffer, PyBUF_RECORDS_RO)
-                grid.has_buffer = True
-            except (BufferError, ValueError):   # no buffer can describe some of NumPy's types
-                pass
-        if grid.has_buffer and grid.buffer.ndim == 2:
-            grid.item_type = item_type_of(&grid.buffer)
-        grid.is_array = grid.item_type != NO_ARRAY or hasattr(source, "shape")
-        if not grid.is_array and (isinstance(source, (str, bytes)) or not PySequence_Check(source)):
-            raise TypeError(
-                f"{name_of(grid)} is a list of rows or a 2-D array, not {type(source).__name__}"
-            )
-    if grid.item_type != NO_ARRAY:
-        grid.rows, grid.cols = grid.buffer.shape[0], grid.buffer.shape[1]
-    elif not grid.is_array:
-        grid.rows = len(source)
-        grid.cols = len(checked_row(grid, 0)) if grid.rows else 0
-    elif len(source.shape) == 2:
-        grid.rows, grid.cols = source.shape
-    else:
-        raise ValueError(f"{name_of(grid)} has the shape {source.shape}, not (rows, cols)")
+cdef inline void lay_out(Grid* grid, int item_type, void* data, const Py_ssize_t* shape,
+                         const Py_ssize_t* strides) noexcept:
+    grid.item_type, grid.is_array, grid.data = item_type, item_type != NO_ARRAY, <char*>data
+    grid.rows, grid.cols, grid.row_step, grid.col_step = shape[0], shape[1], strides[0], strides[1]
+
+
+# NumPy's array type once it has been met, and the item type of each of its codes.
+cdef object ndarray = None
+cdef uint8_t ndarray_types[256]
+
+
+cdef int meet_numpy(object source) except -1:
+    """Asking an ndarray for its buffer takes longer than a whole click, so it is read directly."""
+    global ndarray
+    numpy = sys.modules.get("numpy")
+    if type(source) is getattr(numpy, "ndarray", None) and numpy.__version__[:2] in ("1.", "2."):
+        for code in "?bhilqBHILQfd":
+            ndarray_types[ord(code)] = item_type_of(ord(code), numpy.dtype(code).itemsize)
+        ndarray = numpy.ndarray
     return 0
+
+
+cdef int open_buffer(Grid* grid, object source) except -1:
+    cdef Py_buffer* buffer = &grid.buffer
+    cdef const char* code
+    try:
+        PyObject_GetBuffer(source, buffer, PyBUF_RECORDS_RO)
+    except (BufferError, ValueError):   # no buffer can describe some of NumPy's types
+        return 0
+    grid.has_buffer, grid.is_read_only, code = True, buffer.readonly, buffer.format
+    code += code[0] in b"@=" or code[0] == (c"<" if PY_LITTLE_ENDIAN else c">")
+    if buffer.ndim == 2 and buffer.strides != NULL and strlen(code) == 1:
+        lay_out(grid, item_type_of(code[0], <int>buffer.itemsize), buffer.buf, buffer.shape,
+                buffer.strides)
+    return 0
+
+
+cdef int measure_any(Grid* grid, object source) except -1:
+    if ndarray is None:
+        meet_numpy(source)
+    if PyObject_CheckBuffer(source):
+        open_buffer(grid, source)
+    if grid.item_type != NO_ARRAY:
+        return 0
+    grid.is_array = hasattr(source, "shape")
+    if grid.is_array and len(source.shape) != 2:
+        raise ValueError(f"{name_of(grid)} has the shape {source.shape}, not (rows, cols)")
+    if grid.is_array:
+        grid.rows, grid.cols = source.shape
+        return 0
+    if isinstance(source, (str, bytes)) or not PySequence_Check(source):
+        raise TypeError(
+            f"{name_of(grid)} is a list of rows or a 2-D array, not {type(source).__name__}"
+        )
+    grid.rows = len(source)
+    grid.cols = len(checked_row(grid, 0)) if grid.rows else 0
+    return 0
+
+
+cdef inline int measure_grid(Grid* grid, object source) except -1:
+    cdef const Array* array = <Array*><PyObject*>source
+    cdef PyObject* first
+    grid.source, grid.item_type, grid.is_array = <PyObject*>source, NO_ARRAY, False
+    grid.is_read_only = False
+    if is_plain_sequence(grid.source) and PySequence_Fast_GET_SIZE(grid.source):
+        first = PySequence_Fast_ITEMS(grid.source)[0]
+        if PyList_CheckExact(first):
+            grid.rows = PySequence_Fast_GET_SIZE(grid.source)
+            grid.cols = PySequence_Fast_GET_SIZE(first)
+            return 0
+    elif type(source) is ndarray and array.ndim == 2 and array.dtype.byte_order in b"=|":
+        lay_out(grid, ndarray_types[<uint8_t>array.dtype.code], array.data, array.shape,
+                array.strides)
+        grid.is_read_only = not array.flags & ARRAY_WRITEABLE
+    return 0 if grid.item_type != NO_ARRAY else measure_any(grid, source)
 
 
 cdef inline object checked_row(const Grid* grid, Py_ssize_t row):
@@ -135,10 +186,12 @@ cdef inline bint can_hold(int item_type, double number) noexcept:
     return item_type > FLOATING or -(most + 1) * is_signed <= floor(number) == number <= most
 
 
-cdef int look_for(Grid* grid, object value, Others others) except -1:
+cdef inline int look_for(Grid* grid, object value, Others others) except -1:
     cdef Wanted* wanted = &grid.wanted
     wanted[0] = Wanted(<PyObject*>value, type(value) is str, type(value) is str, NAN, False, others)
-    if type(value) is int or is_number(value):
+    if is_small_integer(wanted.value):
+        wanted.number, wanted.is_plain = small_integer(wanted.value), True
+    elif not wanted.is_text and is_number(value):
         wanted.number = value
         wanted.finds_nan = wanted.number != wanted.number
         wanted.is_plain = not fabs(wanted.number) >= 2.0 ** 53
@@ -152,13 +205,12 @@ cdef int look_for(Grid* grid, object value, Others others) except -1:
 
 cdef inline bint read_in_place(const Grid* grid, Py_ssize_t row, Py_ssize_t col, int count,
                                uint64_t* matches) noexcept nogil:
-    cdef const Py_buffer* buffer = &grid.buffer
     cdef PyObject* cells
     if not grid.wanted.is_plain:
         return False
     if grid.item_type != NO_ARRAY:
         return match_items(&grid.wanted, grid.item_type, address_of(grid, row, col),
-                           buffer.strides[1], count, matches)
+                           grid.col_step, count, matches)
     if not (is_plain_sequence(grid.source) and row < PySequence_Fast_GET_SIZE(grid.source)):
         return False
     cells = PySequence_Fast_ITEMS(grid.source)[row]
@@ -168,7 +220,7 @@ cdef inline bint read_in_place(const Grid* grid, Py_ssize_t row, Py_ssize_t col,
 
 
 cdef inline char* address_of(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
-    return <char*>grid.buffer.buf + row * grid.buffer.strides[0] + col * grid.buffer.strides[1]
+    return grid.data + row * grid.row_step + col * grid.col_step
 
 
 cdef bint is_wanted(const Grid* grid, object item, Py_ssize_t row, Py_ssize_t col) except -1:
@@ -206,7 +258,8 @@ cdef bint read_by_methods(Pair* pair, const Grid* grid, Py_ssize_t row, Py_ssize
             item = cells[row, col + at] if grid.is_array else cells[col + at]
             matches[0] |= bit(at) * is_wanted(grid, item, row, col + at)
     except BaseException as error:
-        (<list>pair.errors).append(error)
+        Py_INCREF(error)
+        pair.error = <PyObject*>error
         return False
     return True
 
@@ -230,16 +283,15 @@ cdef bint read_pair(Surface* surface, const Patch* patch, uint64_t* mines,
 
 
 cdef int check_writable(const Grid* opened, bint takes_numbers) except -1:
-    cdef const Py_buffer* buffer = &opened.buffer
     if takes_numbers and opened.wanted.number in (0, 1, 2, 3, 4, 5, 6, 7, 8):
         raise ValueError(
             f"hidden is {<object>opened.wanted.value!r}, which an open cell may show too: "
             "use another value, such as -1, or leave it out for a mask"
         )
-    if opened.has_buffer and opened.is_array and buffer.readonly:
+    if opened.is_read_only:
         raise ValueError("opened is read-only, and flood works in place: pass a copy")
-    if opened.item_type != NO_ARRAY and (opened.rows > 1 and not buffer.strides[0]
-                                         or opened.cols > 1 and not buffer.strides[1]):
+    if opened.item_type != NO_ARRAY and (opened.rows > 1 and not opened.row_step
+                                         or opened.cols > 1 and not opened.col_step):
         raise ValueError("opened is broadcast, so its cells share memory: pass a copy")
     return 0
 
@@ -280,6 +332,9 @@ cdef int write_changes(const Grid* opened, const Changes* changes, bint takes_nu
             store_item(opened.item_type, address_of(opened, change.row, change.col),
                        change.number if takes_numbers else 1)
         return 0
+    if changes.count == 1:
+        replace(opened, changes.items, <object>changes.items.number if takes_numbers else True)
+        return 0
     cdef list olds = [None] * changes.count
     try:
         for at in range(changes.count):
@@ -294,25 +349,24 @@ cdef int write_changes(const Grid* opened, const Changes* changes, bint takes_nu
 
 
 cdef list flood_pair(Pair* pair, Cell cell, bint takes_numbers, Changes* changes):
-    cdef list cells = []
     cdef Plan plan
     cdef Status status
     pair.surface = Surface(pair.layout.rows, pair.layout.cols, read_pair, NULL)
     pair.first_read = pair.last_read = cell.row
-    pair.errors = <PyObject*>cells
     status = plan_click(&plan, &pair.surface, cell.row, cell.col)
     if status == OK:
         status = note_plan(changes, &plan)
         discard(&plan)
-    if status == BAD_INPUT and cells:
-        raise cells.pop()
-    if status in (OUT_OF_MEMORY, BAD_INPUT):
+    if status == BAD_INPUT:
+        error = <object>pair.error
+        Py_DECREF(error)
+        raise error
+    if status == OUT_OF_MEMORY:
         raise MemoryError
     if not pair.opened.is_array:
         check_distinct(&pair.opened, pair.first_read, pair.last_read)
-    if status == OK:
-        cells = changed_cells(changes)
-        write_changes(&pair.opened, changes, takes_numbers)
+    cells = changed_cells(changes)
+    write_changes(&pair.opened, changes, takes_numbers)
     return cells
 
 

@@ -7,18 +7,13 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from ..bits.words cimport low_bits
+from ..base.objects cimport is_small_integer, small_integer
+from ..bits.words cimport low_bits, lowest_bit, match_pointers
 
-
-cdef extern from "integers.h" nogil:
-    bint is_small_integer(PyObject* item)
-    Py_ssize_t small_integer(PyObject* item)
 
 cdef extern from "Python.h" nogil:
     PyObject* Py_None
-    bint PyBool_Check(PyObject* item)
     bint PyFloat_CheckExact(PyObject* item)
-    bint PyLong_CheckExact(PyObject* item)
     bint PyUnicode_CheckExact(PyObject* item)
     double PyFloat_AS_DOUBLE(PyObject* item)
     Py_ssize_t PyUnicode_GET_LENGTH(PyObject* text)
@@ -68,38 +63,44 @@ cdef inline bint may_spell_number(PyObject* text) noexcept nogil:
     return PyUnicode_GET_LENGTH(text) != 1 or c"0" <= PyUnicode_READ_CHAR(text, 0) <= c"9"
 
 
+cdef inline int judge_object(const Wanted* wanted, PyObject* item) noexcept nogil:
+    """1 if it is the wanted value, 0 if it is another, and -1 to give up."""
+    cdef double number
+    if is_small_integer(item):
+        number = small_integer(item)
+    elif PyFloat_CheckExact(item):
+        number = PyFloat_AS_DOUBLE(item)
+    elif wanted.others != ANYTHING or not (item == Py_None or PyUnicode_CheckExact(item)):
+        return -1
+    elif item == Py_None:
+        return 0
+    elif wanted.is_text:
+        return PyUnicode_Compare(item, wanted.value) == 0
+    else:
+        return -may_spell_number(item)
+    if number == wanted.number or (wanted.finds_nan and number != number):
+        return 1
+    return may_be_other(wanted.others, number) - 1
+
+
 cdef inline bint match_objects(const Wanted* wanted, PyObject** items, int count,
                                uint64_t* matches) noexcept nogil:
-    cdef Wanted own = wanted[0]
-    cdef uint64_t found = 0
-    cdef bint is_match, is_fine = True
-    cdef PyObject* item
-    cdef double number
-    cdef int at
-    for at in range(count - 1, -1, -1):
-        item = items[at]
-        if (PyLong_CheckExact(item) | PyBool_Check(item)) and is_small_integer(item):
-            number = small_integer(item)
-            is_match = number == own.number
-            is_fine &= is_match | may_be_other(own.others, number)
-        elif PyFloat_CheckExact(item):
-            number = PyFloat_AS_DOUBLE(item)
-            is_match = number != number if own.finds_nan else number == own.number
-            is_fine &= is_match | may_be_other(own.others, number)
-        elif own.others == ANYTHING and (item == Py_None or PyUnicode_CheckExact(item)
-                                         and (own.is_text or not may_spell_number(item))):
-            is_match = item == own.value or (own.is_text and item != Py_None
-                                             and PyUnicode_Compare(item, own.value) == 0)
-        else:
+    """A row holds the same few objects again and again, so each is judged once."""
+    cdef uint64_t same, found = 0, left = low_bits(count)
+    cdef int verdict
+    while left:
+        verdict = judge_object(wanted, items[lowest_bit(left)])
+        if verdict < 0:
             return False
-        found = 2 * found + is_match
+        same = match_pointers(<void**>items, count, items[lowest_bit(left)])
+        found, left = found | same * verdict, left & ~same
     matches[0] = found
-    return is_fine
+    return True
 
 
 cdef inline bint match_typed(const Wanted* wanted, const char* first, Py_ssize_t step, int count,
                              uint64_t* matches, Item item) noexcept nogil:
-    cdef Item own = <Item>wanted.number
+    cdef Item own = <Item>wanted.number, every = 0
     cdef uint64_t found = 0
     cdef bint is_match, is_fine = True
     cdef int at
@@ -108,11 +109,13 @@ cdef inline bint match_typed(const Wanted* wanted, const char* first, Py_ssize_t
         is_match = item == own
         if Item is float or Item is double:
             is_match |= wanted.finds_nan & (item != item)
-        if wanted.others != ANYTHING:
-            is_fine &= is_match | (item == 0 if wanted.others == ZEROS else item > 0)
+            is_fine &= is_match | may_be_other(wanted.others, item)
+        else:
+            every |= item
         found = 2 * found + is_match
     matches[0] = found
-    return is_fine
+    # The OR of integers is 0 or 1 only if each is, and negative if any is.
+    return is_fine and (every == 0 or every == own or may_be_other(wanted.others, every))
 
 
 cdef inline bint match_booleans(const Wanted* wanted, const char* first, Py_ssize_t step, int count,
