@@ -114,6 +114,14 @@ cdef int64_t shrink(const uint32_t* cells, uint32_t* shrunk, int64_t halves,
     return ended
 
 
+cdef inline bint is_clear(const uint32_t* cells, int64_t halves) noexcept nogil:
+    cdef uint32_t any_cell = 0
+    cdef int64_t at
+    for at in range(halves):
+        any_cell |= cells[at]
+    return not any_cell
+
+
 cdef inline int64_t list_runs(const uint32_t* row, int64_t pitch, Run* runs) noexcept nogil:
     cdef int64_t at, started = 0, stopped = 0
     cdef uint64_t left, firsts, stops
@@ -174,4 +182,6 @@ cdef int64_t count_groups(const Sheets* sheets, uint32_t* cells, Stop* stop) noe
             ended += shrink(cells, sheets.spare, sheets.halves, sheets.pitch)
             ended += shrink(sheets.spare, cells, sheets.halves, sheets.pitch)
         groups += ended
+        if is_clear(cells, sheets.halves):
+            return groups
     return groups + sweep_groups(sheets, cells, stop)

@@ -8,10 +8,12 @@ from ..base.memory cimport Arena
 from ..bits.lanes cimport (
     LANE_COUNT,
     Lanes,
+    lanes_equal,
     lanes_highest,
     lanes_load,
     lanes_max,
     lanes_of,
+    lanes_to_bits,
     match_bytes,
 )
 from ..bits.words cimport lowest_bit
@@ -39,23 +41,27 @@ cdef inline int make_max_tree(MaxTree* tree, Arena arena, int64_t size, int64_t 
             return 0
 
 
-cdef inline uint8_t highest_of(const uint8_t* values, int64_t groups) noexcept nogil:
-    cdef Lanes highest = lanes_of(0), within
-    cdef int64_t group, vector
-    for group in range(groups):
-        within = lanes_load(values + 64 * group)
-        for vector in range(1, 64 // LANE_COUNT):
-            within = lanes_max(within, lanes_load(values + 64 * group + vector * LANE_COUNT))
-        highest = lanes_max(highest, within)
-    return lanes_highest(highest)
+cdef inline Lanes highest_lanes(const uint8_t* group) noexcept nogil:
+    cdef Lanes highest = lanes_load(group)
+    cdef int vector
+    for vector in range(1, 64 // LANE_COUNT):
+        highest = lanes_max(highest, lanes_load(group + vector * LANE_COUNT))
+    return highest
 
 
-cdef inline int64_t first_match(const uint8_t* values, int64_t groups, uint8_t value) noexcept nogil:
-    """There must be one. Where it lies cannot be foreseen, so no branch depends on that."""
-    cdef int64_t group, first = 0
-    for group in range(groups - 1, -1, -1):
-        first += (group - first) & -<int64_t>(match_bytes(values + 64 * group, 64, value) != 0)
-    return 64 * first + lowest_bit(match_bytes(values + 64 * first, 64, value))
+cdef inline int64_t highest_group(const MaxTree* tree, uint8_t* value) noexcept nogil:
+    """The first of the last level to hold its highest value. No branch depends on the values."""
+    cdef Lanes within[MOST_TOP_GROUPS]
+    cdef Lanes highest = lanes_of(0)
+    cdef uint64_t holders = 0
+    cdef int64_t group
+    for group in range(tree.top_groups):
+        within[group] = highest_lanes(tree.levels[tree.height] + 64 * group)
+        highest = lanes_max(highest, within[group])
+    value[0] = lanes_highest(highest)
+    for group in range(tree.top_groups - 1, -1, -1):
+        holders += holders + (lanes_to_bits(lanes_equal(within[group], lanes_of(value[0]))) != 0)
+    return lowest_bit(holders)
 
 
 cdef inline void refresh(MaxTree* tree, int64_t first, int64_t last) noexcept nogil:
@@ -68,7 +74,7 @@ cdef inline void refresh(MaxTree* tree, int64_t first, int64_t last) noexcept no
         first, last = first >> 6, last >> 6
         below, above = tree.levels[level], tree.levels[level + 1]
         for group in range(first, last + 1):
-            above[group] = highest_of(below + 64 * group, 1)
+            above[group] = lanes_highest(highest_lanes(below + 64 * group))
 
 
 cdef inline int64_t first_highest(MaxTree* tree, uint8_t least) noexcept nogil:
@@ -78,11 +84,10 @@ cdef inline int64_t first_highest(MaxTree* tree, uint8_t least) noexcept nogil:
     cdef int64_t at
     cdef int level
     while True:
-        highest = highest_of(tree.levels[tree.height], tree.top_groups)
+        at = highest_group(tree, &highest)
         if highest < least:
             return -1
-        at = first_match(tree.levels[tree.height], tree.top_groups, highest)
-        for level in range(tree.height - 1, -1, -1):
+        for level in range(tree.height, -1, -1):
             matches = match_bytes(tree.levels[level] + 64 * at, 64, highest)
             if not matches:     # an untold fall
                 refresh(tree, 64 * at, 64 * at)

@@ -232,7 +232,7 @@ cdef int64_t zini_of(Player* player, const uint8_t* layout, int64_t rows, int64_
         for col in range(cols):
             column = kinds + (col + 1) * player.stride + 1
             for row in range(band * BAND_ROWS, min((band + 1) * BAND_ROWS, rows)):
-                column[row] = SHORE - (layout[row * cols + col] != 0)
+                column[row] = SHORE - (layout[row * cols + col] + 255 >> 8)  # with no branch
     mark_kind(player, MINE, (player.size + LANE_COUNT - 1) // LANE_COUNT)
     classify(player)
     memset(player.starts, 0, player.size * sizeof(int32_t))
