@@ -18,11 +18,42 @@ def test_matches_the_reference(cols):
         assert count_adjacent(stack[0].T).T.tolist() == expected[0]
 
 
-@pytest.mark.parametrize("layout", [[[0, 1, 1]], [[0.0, 1.0, True]], board_of("FMX"), ["EMX"]])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        [[0, 1, 1]],
+        [[0.0, 1.0, True]],
+        board_of("FMX"),
+        ["EMX"],
+        ["011"],
+        [["0", "1", "1"]],
+        ["🚩MX"],
+    ],
+)
 def test_takes_any_spelling_of_a_layout(layout):
     counts = count_adjacent(layout)
     assert counts.dtype == np.uint8
     assert counts.tolist() == [[1, 1, 1]]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 3), (5, 1), (3, 3), (9, 9), (4, 32), (130, 127)])
+def test_no_count_leaks_between_the_layouts_of_a_stack_at_any_alignment(shape):
+    stack = np.random.default_rng(shape).random((2 + 300 // shape[0] // shape[1], *shape)) < 0.7
+    expected, room = (
+        [reference.count_adjacent(one) for one in stack],
+        np.ones(stack.size + 40, "u1"),
+    )
+    for skipped in range(0, 33, 3):
+        room.fill(99)
+        out = room[skipped : skipped + stack.size].reshape(stack.shape)
+        assert count_adjacent(stack, out=out).tolist() == expected
+        assert (room == 99).sum() == 40
+
+
+@pytest.mark.skipif(not hasattr(np.dtypes, "StringDType"), reason="needs NumPy 2")
+def test_takes_numpys_strings_of_any_length():
+    for rows in (["EMX"], [list("011")]):
+        assert count_adjacent(np.array(rows, np.dtypes.StringDType())).tolist() == [[1, 1, 1]]
 
 
 def test_any_non_zero_byte_of_a_bool_array_is_one_mine():
@@ -47,6 +78,17 @@ def test_out_may_be_the_layouts_own_memory():
         ([["E", 0]], None, TypeError, r"\(0, 1\)"),
         ([[0, 1], [0]], None, ValueError, "row 1"),
         (["*."], None, ValueError, "no board letter"),
+        ([["#", "o"]], None, ValueError, r"\(0, 0\) is '#', and no cell is 'M'"),
+        (["01", "19"], None, ValueError, r"\(1, 1\) is '9'"),
+        (["0 1 0"], None, ValueError, r"\(0, 1\) is ' '"),
+        (["OBO"], None, ValueError, r"\(0, 0\) is 'O'"),
+        (
+            [np.ones((2, 2)), np.ones((2, 3))],
+            None,
+            ValueError,
+            "layout 1 is 2x3, but layout 0 is 2x2",
+        ),
+        ([["01", "10"], ["01"]], None, ValueError, "layout 1 is 1x2, but layout 0 is 2x2"),
         ([0, 1], None, ValueError, "shape"),
         ([[0, 1]], np.zeros((1, 2)), TypeError, "uint8"),
         ([[0, 1]], np.zeros((2, 1), np.uint8), ValueError, "shape"),

@@ -1,7 +1,9 @@
+import csv
+
 import numpy as np
 import pytest
 
-from fastmines import measure, zini
+from fastmines import Game, Spec, measure, zini
 from tests.reference import metrics as reference
 from tests.support import corpus
 
@@ -14,7 +16,8 @@ def random_stack(shape, densities):
 
 
 @pytest.mark.parametrize(
-    "shape", [(1, 1), (1, 70), (70, 1), (9, 9), (16, 31), (17, 31), (16, 32), (25, 57), (40, 66)]
+    "shape",
+    [(1, 1), (1, 70), (70, 1), (9, 9), (16, 31), (17, 31), (16, 32), (25, 57), (40, 66), (9, 64)],
 )
 def test_measure_matches_the_reference(shape):
     stack = random_stack(shape, [0, 1, *[0.02, 0.06, 0.12, 0.2, 0.35, 0.6] * 3])
@@ -28,7 +31,7 @@ def test_rings_within_rings_are_each_counted(side):
         assert measure(layout) == reference.measure(layout)
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 40), (40, 1), (9, 9), (12, 20), (70, 4)])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 40), (40, 1), (9, 9), (12, 20), (70, 4), (2, 300)])
 def test_zini_matches_the_reference(shape):
     stack = random_stack(shape, [0, 1, 0.03, 0.1, 0.15, 0.2, 0.3, 0.6])
     assert zini(stack).tolist() == [reference.zini(layout) for layout in stack]
@@ -39,6 +42,11 @@ def test_zini_of_a_large_board_is_the_sum_over_its_walled_rooms():
     walled = np.pad(rooms, [(0, 0), (1, 1), (1, 1)], constant_values=True)
     whole = np.block([[*walled[row : row + 8]] for row in range(0, 64, 8)])
     assert zini(whole) == zini(walled).sum()
+
+
+def test_digits_as_text_are_a_layout():
+    assert measure(["010", "000"]).bbbv == 5
+    assert Game.from_layout(list(csv.reader(["0,1,0", "0,0,0"]))).spec == Spec(2, 3, 1)
 
 
 def test_one_layout_gives_plain_integers():

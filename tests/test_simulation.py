@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from fastmines import Game, Spec, Status, analyze, deal, measure, simulate, survey
+from fastmines import Game, Spec, Status, analyze, deal, measure, simulate, survey, zini
 from fastmines.results import wilson_interval
 from tests.reference.dealing import stream
 from tests.reference.game import play_simply
@@ -146,6 +146,8 @@ def test_memory_does_not_grow_with_the_games():
         lambda: simulate(Spec(1000, 1000, 230_000), 10, no_guess=True, first_click="opening"),
         lambda: simulate(Spec(1000, 1000, 200_000), 10**6, strategy="lookahead"),
         lambda: deal("expert", 100_000, no_guess=True),
+        lambda: survey(Spec(8192, 8192, 13_000_000), 10**6),
+        lambda: zini(np.zeros((3, 8192, 8192), bool)),
     ],
 )
 def test_ctrl_c_stops_the_work_and_its_threads(work):

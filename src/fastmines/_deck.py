@@ -1,8 +1,7 @@
 """Everything that decides which layout has which number."""
 
 import os
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastmines._base.checks import one_of, whole_number, yes_or_no
 from fastmines._base.types import Cell, CellLike
@@ -15,8 +14,7 @@ CLEARANCES = {"safe": 0, "opening": 1, "any": -1}
 INDEX_LIMIT = 2**63 - 1
 
 
-@dataclass(frozen=True)
-class Deck:
+class Deck(NamedTuple):
     """The numbered layouts of one seed. `make_deck` builds one from a caller's arguments."""
 
     spec: Spec
@@ -31,14 +29,13 @@ class Deck:
         return "safe" if self.no_guess and self.first_click == "any" else self.first_click
 
     def dealer(self) -> Dealer:
-        spec = self.spec
-        return Dealer(
-            *spec.shape, spec.mines, CLEARANCES[self.rule], *self.start, self.no_guess, self.seed
-        )
+        spec, seed, _, (row, col), no_guess = self
+        clearance = CLEARANCES[self.rule]
+        return Dealer(spec.rows, spec.cols, spec.mines, clearance, row, col, no_guess, seed)
 
     def to_dict(self) -> dict[str, Any]:
         spec = {"rows": self.spec.rows, "cols": self.spec.cols, "mines": self.spec.mines}
-        return {**vars(self), "spec": spec, "start": list(self.start)}
+        return {**self._asdict(), "spec": spec, "start": list(self.start)}
 
 
 def make_deck(
@@ -59,7 +56,10 @@ def make_deck(
     )
     if no_guess:
         check_solver_size(*spec.shape)
-    cell = _default_start(spec, first_click) if start is None else checked_cell(start, *spec.shape)
+    if start is not None:
+        cell = checked_cell(start, spec.rows, spec.cols)
+    else:
+        cell = _default_opening(spec) if first_click == "opening" else (0, 0)
     if first_click == "opening" and spec.mines > (room := room_beside_opening(spec, cell)):
         where = "every cell" if start is None and player_starts else cell
         raise ValueError(
@@ -69,19 +69,23 @@ def make_deck(
     return Deck(spec, seed, first_click, cell, no_guess)
 
 
-def _default_start(spec: Spec, first_click: str) -> Cell:
-    return (min(3, spec.rows // 2), min(3, spec.cols // 2)) if first_click == "opening" else (0, 0)
+def _default_opening(spec: Spec) -> Cell:
+    return min(3, spec.rows // 2), min(3, spec.cols // 2)
 
 
 def room_beside_opening(spec: Spec, start: Cell | None = None) -> int:
     """The most mines that fit around an opening at `start`, or at any cell."""
     # The default start has as many neighbours as any cell has, so it is the tightest fit.
-    row, col = start or _default_start(spec, "opening")
+    row, col = start or _default_opening(spec)
     rows = min(row + 2, spec.rows) - max(row - 1, 0)
     return spec.cells - rows * (min(col + 2, spec.cols) - max(col - 1, 0))
 
 
+def checked_index(index: int, count: int) -> int:
+    return whole_number(index, "index", 0, INDEX_LIMIT - count)
+
+
 def checked_range(index: int, count: int, name: str) -> range:
     count = whole_number(count, name, 0, INDEX_LIMIT)
-    index = whole_number(index, "index", 0, INDEX_LIMIT - count)
-    return range(index, index + count)
+    first = checked_index(index, count)
+    return range(first, first + count)

@@ -19,4 +19,5 @@ def to_board(cells: ByteBuffer) -> Board:
         raise TypeError(f"cells must be one byte each (uint8, int8 or S1), not {array.dtype}")
     if array.ndim != 2:
         raise ValueError(f"cells must have 2 dimensions, not {array.ndim}: use (rows, cols)")
-    return unpack_board(np.ascontiguousarray(array), *array.shape, array.dtype.kind == "i")
+    rows, cols = array.shape
+    return unpack_board(np.ascontiguousarray(array), rows, cols, array.dtype.kind == "i")

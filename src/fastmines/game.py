@@ -1,6 +1,5 @@
 """One game, a move at a time."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +8,7 @@ from fastmines import _pictures
 from fastmines._arrays import as_layout, read_only
 from fastmines._base.types import Board, Cell, CellLike, Layout, LayoutLike, View
 from fastmines._dealt import Dealt, State
-from fastmines._deck import Deck, checked_range, make_deck
+from fastmines._deck import Deck, checked_index, make_deck
 from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.play.moves import Moves
 from fastmines.boards import to_board
@@ -41,15 +40,16 @@ class Game(Dealt):
         no_guess: bool = False,
     ) -> None:
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
-        self._set_up(deck, checked_range(index, 1, "count").start)
+        self._set_up(deck, checked_index(index, 1))
         if start is not None:
             self._deal_around(deck.start).start(deck.start)
 
     @classmethod
     def from_layout(cls, layout: LayoutLike) -> "Game":
         """A game on a copy of a layout, with every cell hidden."""
-        mines = as_layout(layout).copy()
-        rows, cols = mines.shape
+        given = as_layout(layout)
+        rows, cols = given.shape
+        mines: Layout = np.ndarray(given.shape, np.bool_, given.tobytes())  # so it is read-only
         game = cls(Spec(rows, cols, int(np.count_nonzero(mines))), seed=0, first_click="any")
         game._is_given = True
         game._adopt(mines)
@@ -59,15 +59,16 @@ class Game(Dealt):
         self._take_deck(deck, index, False)
         self._view = np.empty(deck.spec.shape, np.int8)
         self._view.fill(HIDDEN)
-        self._shown, self._is_given = read_only(self._view), False
+        self._is_given = False
+        self._shown: View | None = None  # made on first use, as that costs more than a move
         self._layout: Layout | None = None
         self._moves: Moves | None = None
 
     def _adopt(self, layout: Layout, opened: int = 0, exploded: bool = False) -> Moves:
-        spec = self.spec
-        safe_left = spec.cells - spec.mines - opened
+        spec = self._deck.spec
+        safe_left = layout.size - spec.mines - opened
         self._moves = Moves(layout, self._view, spec.rows, spec.cols, safe_left, exploded)
-        self._layout = read_only(layout)
+        self._layout = layout
         return self._moves
 
     @property
@@ -78,6 +79,8 @@ class Game(Dealt):
     @property
     def view(self) -> View:
         """What the player sees, as a live read-only array."""
+        if self._shown is None:
+            self._shown = read_only(self._view)
         return self._shown.view()
 
     @property
@@ -100,12 +103,14 @@ class Game(Dealt):
             if self._moves:
                 return self._moves.move(cell, False)
             start = checked_cell(cell, *self._view.shape)
-            return self._deal_around(start).move(start, False) if self._view[start] == HIDDEN else []
+            return (
+                self._deal_around(start).move(start, False) if self._view[start] == HIDDEN else []
+            )
 
     def _deal_around(self, start: Cell) -> Moves:
-        deck, layout = replace(self._deck, start=start), np.empty(self._view.shape, np.bool_)
+        deck, layout = self._deck._replace(start=start), np.empty(self._view.shape, np.bool_)
         deck.dealer().deal_stack(layout, self.index, 1)
-        moves, self._deck, self._has_start = self._adopt(layout), deck, True
+        moves, self._deck, self._has_start = self._adopt(read_only(layout)), deck, True
         return moves
 
     def chord(self, cell: CellLike) -> list[Cell]:

@@ -4,8 +4,9 @@ from typing import TypedDict, Unpack, overload
 
 import numpy as np
 
+from fastmines._base.checks import whole_number
 from fastmines._base.types import CellLike, Layout, OneLayout, Stack
-from fastmines._deck import checked_range, make_deck
+from fastmines._deck import INDEX_LIMIT, checked_index, make_deck
 from fastmines.spec import SpecLike
 
 
@@ -38,8 +39,9 @@ def deal(
     equally likely, and the same arguments give the same layouts on every machine.
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
-    numbers = checked_range(index, 1 if count is None else count, "count")
-    shape = deck.spec.shape if count is None else (len(numbers), *deck.spec.shape)
-    layouts = np.empty(shape, np.bool_)
-    deck.dealer().deal_stack(layouts, numbers.start, len(numbers))
+    rows, cols = deck.spec.rows, deck.spec.cols
+    size = 1 if count is None else whole_number(count, "count", 0, INDEX_LIMIT)
+    first = checked_index(index, size)
+    layouts = np.empty((rows, cols) if count is None else (size, rows, cols), np.bool_)
+    deck.dealer().deal_stack(layouts, first, size)
     return layouts

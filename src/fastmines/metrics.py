@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar, overload
 import numpy as np
 
 from fastmines._arrays import as_layouts
-from fastmines._base.types import Counts, Layout, LayoutLike, OneLayoutLike, StackLike
+from fastmines._base.types import Counts, LayoutLike, OneLayoutLike, StackLike
 from fastmines._kernel.metrics.bbbv import measure_layout, measure_stack
 from fastmines._kernel.metrics.zini import zini_stack
 

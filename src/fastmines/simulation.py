@@ -104,7 +104,7 @@ class Simulation:
             records["index"] = np.arange(numbers.start, numbers.stop)
             records["won"], records["guesses"], records["opened"], records["bbbv"] = table.T
         return Result(
-            **vars(self.deck),
+            **self.deck._asdict(),
             index=numbers.start,
             strategy=name_of(self.strategy) if callable(self.strategy) else self.strategy,
             games=len(numbers),

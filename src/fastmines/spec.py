@@ -18,14 +18,14 @@ class Spec:
     mines: int
 
     def __post_init__(self) -> None:
-        for name, least in [("rows", 1), ("cols", 1), ("mines", 0)]:
-            object.__setattr__(self, name, whole_number(getattr(self, name), name, least))
-        if self.cells > MOST_CELLS:
+        rows, cols = whole_number(self.rows, "rows", 1), whole_number(self.cols, "cols", 1)
+        vars(self).update(rows=rows, cols=cols, mines=whole_number(self.mines, "mines"))
+        if rows * cols > MOST_CELLS:
             raise ValueError(
                 f"a board has at most {MOST_CELLS} cells, "
                 f"but {self.rows}x{self.cols} has {self.cells}"
             )
-        if self.mines >= self.cells:
+        if self.mines >= rows * cols:
             raise ValueError(
                 f"{self.mines} mines leave no safe cell on {self.rows}x{self.cols}: "
                 f"at most {self.cells - 1} fit"
@@ -72,7 +72,7 @@ def as_spec(spec: SpecLike) -> Spec:
         return spec
     if not isinstance(spec, str):
         raise TypeError(f"a spec is Spec(rows, cols, mines) or a preset's name, not {spec!r:.60}")
-    return PRESETS[one_of(spec, "a preset", PRESETS)]
+    return PRESETS.get(spec) or PRESETS[one_of(spec, "a preset", PRESETS)]
 
 
 def check_solver_size(rows: int, cols: int) -> None:

@@ -114,7 +114,7 @@ def survey_range(deck: Deck, numbers: range, flag: StopFlag | None) -> Survey:
         deck.dealer().measure_range(table, numbers.start, len(numbers), flag)
     bbbv, openings, islands = (Distribution(np.bincount(values)) for values in table.T)
     return Survey(
-        **vars(deck),
+        **deck._asdict(),
         index=numbers.start,
         boards=len(numbers),
         bbbv=bbbv,

@@ -47,6 +47,14 @@ def test_a_sweep_includes_its_last_count_and_shares_a_seed():
     assert len({result["seed"] for result in results}) == 1
 
 
+@pytest.mark.parametrize(
+    ("densities", "counts"), [("0.1:0.3:0.1", [8, 16, 24]), (".1:.11:.002", [8, 9])]
+)
+def test_densities_sweep_to_their_last_and_play_each_count_once(densities, counts):
+    done = command("simulate", "beginner", "--density", densities, "--games", 5, "--json")
+    assert [result["spec"]["mines"] for result in json.loads(done.stdout)] == counts
+
+
 @pytest.mark.parametrize("name", ["simulate --games", "survey --boards"])
 @pytest.mark.parametrize("mines", ["10", "8:12:2"])
 def test_plots_are_written(name, mines, tmp_path):
@@ -95,6 +103,9 @@ def test_ctrl_c_reports_the_finished_part_and_how_to_go_on(tmp_path):
         ("simulate --rows 5 --cols 5", "--mines or --density"),
         ("simulate expert --mines 480", "at most 479"),
         ("simulate expert --mines 9:1", "FIRST:LAST:STEP"),
+        ("simulate expert --density 0.1:0.2", "FIRST:LAST:STEP"),
+        ("simulate expert --density 0:1:1e-9", "at most 10000"),
+        ("simulate expert --density 10:20:5", "20% is 0.2"),
         ("simulate expert --games 0", "--games"),
         ("simulate expert --start 3", "a row and a column"),
         ("survey expert --plot no/such/folder.png", "cannot write"),

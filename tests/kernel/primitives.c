@@ -65,6 +65,7 @@ int main(void) {
     WORD(count_bits(x[0]));
     WORD(lowest_bit(x[0] | (uint64_t)1 << 63));
     WORD(bits_from(z + 3, (int64_t)(z[0] % 256) - 128) << 7);
+    WORD(whole_runs(x[0] & z[0] >> 1, z[0] >> 1));
     WORD(load_eight((const uint8_t *)z + z[0] % 9));
     CHECK("store_eight", store_eight((uint8_t *)out + z[0] % 9, x[0]));
     return 0;

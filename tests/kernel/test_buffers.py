@@ -59,3 +59,13 @@ def test_a_foreign_byte_is_named_and_nothing_changes(shape, byte):
     with pytest.raises(ValueError, match=rf"\({shape[0] - 1}, 1\)"):
         reveal(cells, (0, 0))
     assert (cells == before).all()
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"), [(-1, "i1"), (-2, "i1"), (-10, "i1"), (0, "i1"), (9, "u1"), (255, "u1")]
+)
+def test_a_grid_of_numbers_is_sent_to_flood(value, dtype):
+    cells = np.full((3, 3), value, dtype)
+    for call in (lambda: reveal(cells, (0, 0)), lambda: to_board(cells)):
+        with pytest.raises(ValueError, match=rf"\(0, 0\) is {value}, .* call flood"):
+            call()

@@ -59,11 +59,22 @@ def run_capped(script):
             "b.view.max() == -1 and not b.status",
         ),
         ("np.full((1000, 1000), 'E')", "update_board(b, (0, 0))", "(b == 'E').all()"),
+        ("np.zeros((900, 900))", "flood(b, b, (0, 0))", "not b.any()"),
         ("[['E'] * 3000] * 3000", "to_cells(b)", "len(b) == 3000"),
         ("np.full((3000, 3000), 69, np.uint8)", "to_board(b)", "(b == 69).all()"),
         ("np.zeros((3000, 3000), bool)", "zini(b)", "not b.any()"),
     ],
-    ids=["buffer", "lists", "game", "changed cells", "sequences", "to_cells", "to_board", "zini"],
+    ids=[
+        "buffer",
+        "lists",
+        "game",
+        "changed cells",
+        "sequences",
+        "flood",
+        "to_cells",
+        "to_board",
+        "zini",
+    ],
 )
 def test_running_out_of_memory_changes_nothing(board, click, unchanged):
     script = f"b = {board}\nprint(capped(2e6, lambda: {click}), {unchanged})"
@@ -151,6 +162,9 @@ def test_a_million_calls_leak_no_memory_and_no_references():
         (30_000, lambda: (wide.fill(ord("E")), fastmines.reveal(wide, click))),
         (30_000, lambda: refused(fastmines.update_board, [["E", "e"]], click)),
         (30_000, lambda: refused(fastmines.reveal, cells[:, ::2], click)),
+        (30_000, lambda: fastmines.flood(layout, [[0] * 9 for _ in range(9)], click)),
+        (3000, lambda: fastmines.flood(wide.data, np.zeros(wide.shape, "f2"), click, mine=1)),
+        (30_000, lambda: refused(fastmines.flood, cells, cells, click)),
         (3000, lambda: fastmines.update_board(np.array([["E", "E"]]), click)),
         (3000, lambda: fastmines.analyze(game.view, 10)),
         (3000, lambda: fastmines.analyze([[-1] * 3] * 2, 2, strategy="lookahead")),

@@ -40,6 +40,9 @@ def test_exactly_sized_buffers_are_not_overrun(at_end):
         plain = deal(Spec(*shape, cells.size // 5), seed=0)
         layout = fenced(plain, at_end)
         assert (count_adjacent(layout, out=cells) == count_adjacent(plain)).all()
+        assert fastmines.flood(layout, fenced(plain, at_end), (0, 0))[0] == (0, 0)
+        stack, out = fenced(np.stack([plain] * 2), at_end), fenced(np.stack([cells] * 2), at_end)
+        assert (count_adjacent(stack, out=out) == cells).all()
         assert fastmines.measure(layout) == fastmines.measure(plain)
         assert fastmines.zini(layout) == fastmines.zini(plain)
 

@@ -6,9 +6,12 @@ from typing import Any
 
 
 def whole_number(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if type(value) is int:
+        number = value
+    elif isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {value!r:.60}")
-    number = operator.index(value)
+    else:
+        number = operator.index(value)
     if number < least:
         raise ValueError(f"{name} must be at least {least}, not {number}")
     if most is not None and number > most:
@@ -18,12 +21,14 @@ def whole_number(value: Any, name: str, least: int = 0, most: int | None = None)
 
 def one_of(value: object, name: str, choices: Collection[str]) -> str:
     if isinstance(value, str) and value in choices:
-        return str(value)
+        return value if type(value) is str else str(value)
     error = ValueError if isinstance(value, str) else TypeError
     raise error(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.60}")
 
 
 def yes_or_no(value: Any, name: str) -> bool:
+    if value is True or value is False:
+        return value
     if value not in (True, False):
         raise TypeError(f"{name} must be True or False, not {value!r:.60}")
     return bool(value)

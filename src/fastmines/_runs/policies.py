@@ -39,7 +39,7 @@ def play_policy(deck: Deck, policy: Policy, numbers: range, flag: StopFlag | Non
 
 
 def _play_group(deck: Deck, policy: Policy, numbers: range, flag: StopFlag | None) -> Counts:
-    batch = Batch(**vars(deck), size=len(numbers), index=numbers.start)
+    batch = Batch(**deck._asdict(), size=len(numbers), index=numbers.start)
     slots = np.flatnonzero(batch.status == Status.PLAYING)
     while slots.size:
         if flag:

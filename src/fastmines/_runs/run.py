@@ -1,6 +1,6 @@
 """What the results of `simulate` and `survey` have in common."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 from fastmines._base.types import Cell
@@ -28,7 +28,7 @@ class Run:
 
     def _parameters(self) -> dict[str, Any]:
         """Those that two runs must share to be added."""
-        return Deck(*(getattr(self, field.name) for field in fields(Deck))).to_dict()
+        return Deck(*(getattr(self, name) for name in Deck._fields)).to_dict()
 
     def to_dict(self) -> dict[str, Any]:
         """The parameters and totals, as values that JSON can hold."""

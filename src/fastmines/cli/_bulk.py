@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 from fastmines._base.checks import whole_number
@@ -118,8 +119,11 @@ class Bulk(Generic[AnyRun]):
         rest = []
         if self.steps and self.steps[-1].left:
             rest.append(([self.steps[-1].deck], self.steps[-1].left))
-        if len(self.steps) < len(self.decks):
-            rest.append((self.decks[len(self.steps) :], self.numbers))
+        waiting = self.decks[len(self.steps) :]
+        if len({b.spec.mines - a.spec.mines for a, b in pairwise(waiting)}) > 1:  # no one range
+            rest += [([deck], self.numbers) for deck in waiting]
+        elif waiting:
+            rest.append((waiting, self.numbers))
         if self.lost:
             report_error(self.lost)
         if isinstance(self.lost, ValueError):  # the same layouts would fail again

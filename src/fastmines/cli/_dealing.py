@@ -2,10 +2,15 @@
 
 import argparse
 from dataclasses import replace
+from decimal import Decimal
+from functools import partial
 
 from fastmines._deck import CLEARANCES, Deck, make_deck
 from fastmines._presets import changed_preset
 from fastmines.spec import PRESETS, Spec
+
+_DENSITY = "the share of cells with a mine, from 0 to 1"
+_MOST_DENSITIES = 10_000
 
 
 def add_dealing_options(parser: argparse.ArgumentParser, *, sweeps: bool) -> None:
@@ -16,9 +21,10 @@ def add_dealing_options(parser: argparse.ArgumentParser, *, sweeps: bool) -> Non
     amount = board.add_mutually_exclusive_group()
     if sweeps:
         amount.add_argument("--mines", type=_sweep, help="a count, or FIRST:LAST:STEP to sweep")
+        amount.add_argument("--density", type=_densities, help=f"{_DENSITY}, or FIRST:LAST:STEP")
     else:
         amount.add_argument("--mines", type=int, nargs=1)
-    amount.add_argument("--density", type=float, help="the share of cells with a mine, from 0 to 1")
+        amount.add_argument("--density", type=float, nargs=1, help=_DENSITY)
     layouts = parser.add_argument_group("layouts")
     layouts.add_argument("--seed", type=int, help="default: a random one, which is reported")
     layouts.add_argument("--index", type=int, default=0, help="the number of the first layout")
@@ -38,6 +44,22 @@ def _sweep(text: str) -> range:
     raise argparse.ArgumentTypeError(f"expected a count, or a rising FIRST:LAST:STEP, not {text!r}")
 
 
+def _densities(text: str) -> list[float]:
+    """Summed as decimals, so that 0.1:0.3:0.1 ends at 0.3."""
+    try:
+        if ":" not in text:
+            return [float(text)]
+        first, last, step = map(Decimal, text.split(":"))
+        if step > 0 and 0 <= (steps := (last - first) / step) < _MOST_DENSITIES:
+            return [float(first + at * step) for at in range(int(steps) + 1)]
+    except (ValueError, ArithmeticError):
+        pass
+    raise argparse.ArgumentTypeError(
+        f"expected a share such as 0.2, or a rising FIRST:LAST:STEP of at most {_MOST_DENSITIES} "
+        f"steps, not {text!r}"
+    )
+
+
 def _start(words: list[str] | None) -> tuple[int, int] | None:
     if words is None:
         return None
@@ -49,11 +71,14 @@ def _start(words: list[str] | None) -> tuple[int, int] | None:
 
 
 def _specs(arguments: argparse.Namespace) -> list[Spec]:
-    counts = arguments.mines or [None]
-    size = arguments.preset, arguments.rows, arguments.cols
     names = "--rows", "--cols", "--mines or --density"
-    # The fullest fails at once, however long the sweep.
-    fullest = changed_preset(*size, counts[-1], arguments.density, names=names)
+    spec_with = partial(
+        changed_preset, arguments.preset, arguments.rows, arguments.cols, names=names
+    )
+    if arguments.density:  # close densities may round to one count
+        return list(dict.fromkeys(spec_with(density=share) for share in arguments.density))
+    counts = arguments.mines or [None]
+    fullest = spec_with(counts[-1])  # fails at once, however long the sweep
     return [replace(fullest, mines=mines) for mines in counts[:-1]] + [fullest]
 
 

@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     count = whole_number(arguments.count, "--count", 1)
     check_writable_cells(count * deck.spec.cells)
     destination = Destination(arguments.output, arguments.format, arguments.json)
-    stack = deal(**vars(deck), count=count, index=arguments.index)
+    stack = deal(**deck._asdict(), count=count, index=arguments.index)
     destination.write(stack, {**deck.to_dict(), "index": arguments.index, "layouts": count})
     if arguments.seed is None or arguments.no_guess:  # else the layouts could not be found again
         print(f"Seed {deck.seed}, {rules_of(deck)}", file=sys.stderr)

@@ -198,7 +198,7 @@ class Document(NamedTuple):
     def of_game(cls, grid: Grid, click: tuple[int, int] | None = None, bbbv: int = 0) -> "Document":
         """A layout, checked against its total and its 3BV. A 3BV of 0 is none."""
         mines = grid.layout()
-        if bbbv and bbbv != (found := _numbers.bbbv_of(mines, *grid.shape)):
+        if bbbv and bbbv != (found := _numbers.bbbv_of(mines, grid.shape[1])):
             raise FormatError(f"it states a 3BV of {bbbv}, but its layout has {found}")
         return cls([grid], click)
 

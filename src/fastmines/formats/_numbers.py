@@ -21,20 +21,22 @@ NUMBER_TOO_HIGH = _verdicts(operator.gt, range(9))
 UNOPENED_NUMBER = _verdicts(lambda _, count: count > 0, range(_SAFE, _SAFE + 1))
 
 
+def _shaped(cells: Any, cols: int) -> Any:
+    return memoryview(cells).cast("B", (len(cells) // cols, cols))
+
+
 def find(verdict: bytes, cells: bytes, mask: Any, cols: int) -> tuple[int, int] | None:
     """The first cell with a verdict, and how many of its neighbours are in the mask."""
     from fastmines._kernel.metrics.adjacency import count_neighbours
 
     counts: Any = bytearray(len(cells))
-    count_neighbours(mask, counts, 1, len(cells) // cols, cols)
+    count_neighbours(_shaped(mask, cols), counts)
     pairs = int.from_bytes(counts) << 4 | int.from_bytes(cells.translate(_CODES))
     at = pairs.to_bytes(len(cells)).translate(verdict).find(1)
     return None if at < 0 else (at, counts[at])
 
 
-def bbbv_of(mines: Any, rows: int, cols: int) -> int:
-    from fastmines._kernel.metrics.bbbv import measure_stack
+def bbbv_of(mines: Any, cols: int) -> int:
+    from fastmines._kernel.metrics.bbbv import measure_layout
 
-    metrics: Any = memoryview(bytearray(3 * 8)).cast("q")
-    measure_stack(mines, metrics, 1, rows, cols)
-    return int(metrics[0])
+    return measure_layout(_shaped(mines, cols))[0]
