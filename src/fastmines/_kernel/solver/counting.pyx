@@ -7,7 +7,6 @@ and `ahead` the ways to finish the whole board from there. An edge's share is th
 from math import comb
 
 from libc.float cimport DBL_EPSILON, DBL_MIN
-from libc.math cimport sqrt
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
 from libc.string cimport memset
 
@@ -22,14 +21,6 @@ cdef enum:
     # Budgets. No-guess layouts depend on these, so they are frozen.
     MOST_WEIGHTS = 1 << 23
     MOST_PRODUCTS = 1 << 28
-    # A double is used while every weight is sure to lie within 2 ** -this to 2 ** this.
-    DOUBLE_BITS = 1000
-    BISECTIONS = 18
-
-# The counts of mines that a node can be reached with, and where its weights are.
-cdef struct Range:
-    int32_t low, high
-    int64_t offset      # of the weight for a count of 0, which need not exist
 
 # The passes over the graph, for exact counting and for estimates.
 cdef struct Passes:
@@ -40,11 +31,12 @@ cdef struct Passes:
     int shift           # of the count, for each mine: 0 in an estimate, which keeps no counts
     const double* ways  # the weight of k mines in a group of n, at 9 * n + k
 
-cdef double[81] CHOOSE = [comb(n, k) for n in range(9) for k in range(9)]
+CHOOSE[:] = [comb(n, k) for n in range(9) for k in range(9)]
 
 
 cdef int make_census(Census* census, Arena arena, int64_t cells) except -1:
     census.ranges, census.weights = arena.growable(), arena.growable()
+    census.rules, census.beliefs = arena.growable(), arena.growable()
     census.factors = <int32_t*>arena.take_unset(2 * cells + 2, sizeof(int32_t))
     return 0
 
@@ -211,36 +203,29 @@ cdef Status count_exactly(Census* census, const Passes* passes, int64_t mines, W
     return OK if pass_backward(passes, behind, ahead, stop) else STOPPED
 
 
-cdef Status estimate(Census* census, Passes passes, int64_t mines, Stop* stop) noexcept nogil:
-    """Treat components as independent, with odds of a mine that make the total right on average."""
-    cdef const Frontier* frontier = passes.frontier
+cdef Status weigh_at_odds(Census* census, Frontier* frontier, double odds,
+                          Stop* stop) noexcept nogil:
     cdef Range* ranges = <Range*>census.ranges.data
+    cdef double ways[81]
+    cdef Passes passes = Passes(frontier, ranges, 0, 0, 0, &ways[0])
+    cdef double power = 1
+    cdef int at, size
+    if not reserve(census.weights, 2 * frontier.node_count * sizeof(Huge)):
+        return OUT_OF_MEMORY
     cdef Huge* behind = <Huge*>census.weights.data
     cdef Huge* ahead = behind + frontier.node_count
-    cdef double low = 2.0 ** -24, high = 2.0 ** 24, odds, power, expected
-    cdef double ways[81]
-    cdef int at, size, _
-    passes.shift, passes.ways = 0, ways
     for at in range(frontier.node_count):
         ranges[at] = Range(0, 0, at)
-    for _ in range(BISECTIONS):
-        odds, power = sqrt(low * high), 1
-        for at in range(9):
-            for size in range(9):
-                ways[9 * size + at] = CHOOSE[9 * size + at] * power
-            power *= odds
-        memset(behind, 0, 2 * frontier.node_count * sizeof(Huge))
-        for at in range(frontier.component_count):
-            assign(&ahead[frontier.components[at].last_node], 1)
-        if not (pass_forward(&passes, behind, stop)
-                and pass_backward(&passes, behind, ahead, stop)):
-            return STOPPED
-        census.interior_chance, census.interior_verdict = odds / (1 + odds), UNDECIDED
-        expected = census.interior * census.interior_chance
-        for at in range(frontier.step_count):
-            expected += frontier.steps[at].size * frontier.steps[at].chance
-        low, high = (odds, high) if expected < mines else (low, odds)
-    return OK
+    for at in range(9):
+        for size in range(9):
+            ways[9 * size + at] = CHOOSE[9 * size + at] * power
+        power *= odds
+    memset(behind, 0, 2 * frontier.node_count * sizeof(Huge))
+    for at in range(frontier.component_count):
+        assign(&ahead[frontier.components[at].last_node], 1)
+    if pass_forward(&passes, behind, stop) and pass_backward(&passes, behind, ahead, stop):
+        return OK
+    return STOPPED
 
 
 cdef Status count_layouts(Census* census, Frontier* frontier, const Position* position,
@@ -248,24 +233,32 @@ cdef Status count_layouts(Census* census, Frontier* frontier, const Position* po
     cdef Passes passes = Passes(frontier, NULL, 0, 0, 1, &CHOOSE[0])
     cdef Range whole
     cdef int64_t cell_bits = 1
-    cdef bint affordable
     if not reserve(census.ranges,
                    (frontier.node_count + frontier.component_count + 1) * sizeof(Range)):
         return OUT_OF_MEMORY
     census.work = find_ranges(census, &passes)
+    census.weight_count = passes.weight_count
     whole = passes.ranges[census.factors[passes.factor_count - 1]]
     census.interior = position.cells - frontier.member_count
     if not whole.low <= position.mines <= whole.high + census.interior:
         return BROKEN_TOTAL
-    affordable = census.work <= MOST_PRODUCTS and passes.weight_count <= MOST_WEIGHTS
-    census.exact = affordable and not frontier.relaxed
-    if not reserve(census.weights, 2 * sizeof(Huge)
-                   * (passes.weight_count if affordable else frontier.node_count)):
+    census.counted = census.work <= MOST_PRODUCTS and passes.weight_count <= MOST_WEIGHTS
+    census.exact = census.counted and not frontier.relaxed
+    if not census.counted:
+        census.interior_verdict = UNDECIDED
+        return OK
+    if not reserve(census.weights, 2 * sizeof(Huge) * passes.weight_count):
         return OUT_OF_MEMORY
-    if not affordable:
-        return estimate(census, passes, position.mines, stop)
     while census.interior >> cell_bits:
         cell_bits += 1
     if min(position.cells, frontier.member_count + length_of(whole) * cell_bits) < DOUBLE_BITS:
         return count_exactly(census, &passes, position.mines, <double*>census.weights.data, stop)
     return count_exactly(census, &passes, position.mines, <Huge*>census.weights.data, stop)
+
+
+cdef Huge layouts_in(const Census* census) noexcept nogil:
+    cdef Huge layouts = census.weight
+    cdef int64_t mines
+    for mines in range(census.fewest_inside):
+        layouts = scaled(layouts, <double>(census.interior - mines) / (mines + 1))
+    return layouts

@@ -30,6 +30,8 @@ cdef Status solve(Solver* solver, int most_width, Stop* stop) noexcept nogil
 # With `tidy`, no proved cell is left unknown, so equal views end in equal positions.
 cdef Status solve_view(Solver* solver, int64_t mines, bint tidy, Stop* stop) noexcept nogil
 cdef void find_interior(Solver* solver) noexcept nogil
+# The first interior cell of those with the fewest neighbours, or -1.
+cdef int64_t most_sheltered(Solver* solver) noexcept nogil
 # After `solve_view`: the first cell that is proved safe, or -1.
 cdef int64_t first_safe_cell(Solver* solver) noexcept nogil
 # The unknown cell with the lowest chance, or -1 if all are mines.

@@ -18,6 +18,7 @@ from ..bits.planes cimport (
 )
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
 from .counting cimport count_layouts, make_census
+from .estimate cimport estimate_chances
 from .frontier cimport (
     FULL_WIDTH,
     MINED,
@@ -136,6 +137,8 @@ cdef Status solve_view(Solver* solver, int64_t mines, bint tidy, Stop* stop) noe
         status = update_clues(solver, mines)
         if status == OK:
             status = solve(solver, FULL_WIDTH, stop)
+    if status == OK and not solver.census.exact:
+        status = estimate_chances(&solver.census, &solver.frontier, &solver.position, stop)
     return status
 
 
@@ -146,8 +149,7 @@ cdef void find_interior(Solver* solver) noexcept nogil:
         remove_cell(solver.interior, solver.frontier.members[at])
 
 
-cdef inline int64_t most_sheltered(Solver* solver) noexcept nogil:
-    """The first interior cell of those with the fewest neighbours."""
+cdef int64_t most_sheltered(Solver* solver) noexcept nogil:
     cdef const Grid* grid = solver.position.grid
     cdef const uint64_t* places[3]
     cdef int64_t kind, word
