@@ -25,6 +25,7 @@ from fastmines.results import Result as Result
 from fastmines.simulation import simulate as simulate
 from fastmines.solution import Solution as Solution
 from fastmines.solver import Analysis as Analysis
+from fastmines.solver import Candidate as Candidate
 from fastmines.solver import analyze as analyze
 from fastmines.spec import Spec as Spec
 from fastmines.surveys import Distribution as Distribution

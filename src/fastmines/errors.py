@@ -7,3 +7,10 @@ class FormatError(ValueError):
 
 class ImpossiblePosition(ValueError):
     """No layout fits a view's numbers and the mine total."""
+
+    cell: tuple[int, int] | None = None
+    """A number that contradicts the cells around it, or None if the total is at fault."""
+
+    def __init__(self, *args: object, cell: tuple[int, int] | None = None) -> None:
+        super().__init__(*args)
+        self.cell = cell

@@ -1,6 +1,7 @@
 """What a position proves, each cell's chance of a mine, and the move to make."""
 
 import threading
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,10 +12,12 @@ from numpy.typing import ArrayLike
 from fastmines import _pictures
 from fastmines._arrays import as_view
 from fastmines._base.checks import one_of, whole_number, yes_or_no
-from fastmines._base.types import Cell, Chances, View
+from fastmines._base.types import Cell, CellLike, Chances, View
+from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.strategy.analyst import Analyst
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.errors import ImpossiblePosition
+from fastmines.views import EXPLODED, FLAG, HIDDEN
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -29,9 +32,32 @@ _REASONS = {
     "so nothing is gained by waiting.",
     "endgame": "At {risk} risk it gives the best chance to win, {figure:.1%}, "
     "by a full search of the endgame.",
+    "outlook": "At {risk} risk it has the best outlook over the next few moves.",
+    "narrow search": "At {risk} risk it gives the best chance to win, at least {figure:.1%}, "
+    "by a narrow search of the endgame.",
 }
 # As the first release pickled them.
 _NUMBERED_REASONS = {0: "safest", 1: "two moves", 4: "forced guess", 16: "endgame"}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A guess that a strategy weighed."""
+
+    cell: Cell
+    risk: float
+    """Its chance of a mine."""
+    score: float
+    """The figure that ranked it. Higher is better, among candidates with the same basis."""
+    basis: str
+    """What the score is: the chance to win by "endgame" or "narrow search", the outlook over "two
+    moves", "three moves" or "four moves", or plain "safety"."""
+    progress: float | None
+    """The chance that it is safe and proves another useful cell safe. None past the budget."""
+    forced: bool
+    """All its risk is that of a 50/50 which no number can ever settle."""
+    silent: bool
+    """It can show only one number, so opening it tells nothing."""
 
 
 @dataclass(eq=False, repr=False)
@@ -47,10 +73,15 @@ class Analysis:
     exact: bool
     """False if the work budget ran out. The chances are then estimates, but proofs still hold."""
     _grounds: tuple[str, float]  # the reason for a guess, and the figure that goes with it
+    _total: int
+    _strategy: str
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         reason, figure = state["_grounds"]
         vars(self).update(state, _grounds=(_NUMBERED_REASONS.get(reason, reason), figure))
+        if "_total" not in state:  # the first release kept neither of these
+            self._total = round(np.nansum(self.probabilities) + (self.view == EXPLODED).sum())
+            self._strategy = "greedy" if self._grounds[0] == "safest" else "lookahead"
 
     @cached_property
     def safe(self) -> list[Cell]:
@@ -72,6 +103,42 @@ class Analysis:
         reason, figure = self._grounds
         risk = f"{'' if self.exact else 'about '}{chance:.1%}" if chance >= 0.001 else "under 0.1%"
         return _REASONS[reason].format(risk=risk, figure=figure)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """The guesses that were weighed, best first, then the safest others. Empty if no guess."""
+        if self.best is None or self.probabilities[self.best] == 0:
+            return []
+        analyst = _scratch.take(self.view.shape)
+        found = analyst.candidates(self.view, self._total, self._trusts_flags(), self._strategy)
+        _scratch.keep(self, analyst)
+        return [Candidate(**figures) for figures in found]
+
+    def outcomes(self, cell: CellLike) -> Chances:
+        """The chances that a closed cell shows 0 to 8. With its risk they sum to 1."""
+        row, col = cell = checked_cell(cell, *self.view.shape)
+        if self.view[cell] not in (HIDDEN, FLAG):
+            raise ValueError(f"the cell {cell} is open already")
+        if self.exact:
+            analyst = _scratch.take(self.view.shape)
+            counted = analyst.outcomes(self.view, self._total, self._trusts_flags(), cell)
+            _scratch.keep(self, analyst)
+            if counted is not None:
+                return np.array(counted)
+            warnings.warn(f"the outcomes of {cell} are estimates", RuntimeWarning, stacklevel=2)
+        # Take the neighbours to be independent.
+        top, left = max(row - 1, 0), max(col - 1, 0)
+        block = np.s_[top : row + 2, left : col + 2]
+        risks = np.nan_to_num(self.probabilities[block]) + (self.view[block] == EXPLODED)
+        risks[row - top, col - left] = 0
+        chances: Chances = (1 - self.probabilities[cell]) * np.eye(9)[0]
+        for risk in risks.flat:
+            chances = np.convolve(chances, [1 - risk, risk])[:9]
+        return chances
+
+    def _trusts_flags(self) -> bool:
+        """If every flag is proved a mine, it makes no odds whether they were trusted."""
+        return bool((self.probabilities[self.view == FLAG] == 1).all())
 
     def _caption(self) -> str:
         return f"{'No move' if self.best is None else f'Open {self.best}'}. {self.reason}"
@@ -105,6 +172,13 @@ class _Scratch(threading.local):
     def __init__(self) -> None:
         self.idle: dict[tuple[int, ...], Analyst] = {}
 
+    def take(self, shape: tuple[int, ...]) -> Analyst:
+        return self.idle.pop(shape, None) or Analyst(*shape)
+
+    def keep(self, analysis: Analysis, analyst: Analyst) -> None:
+        if analysis.exact and analysis.view.size <= self.MOST_CELLS:
+            self.idle = {analysis.view.shape: analyst}
+
 
 _scratch = _Scratch()
 
@@ -114,9 +188,9 @@ def analyze(
 ) -> Analysis:
     """Solve a view, given the board's total of mines.
 
-    With no safe cell, `greedy` names the safest one, and `lookahead` guesses to win the game.
-    Flags count as hidden cells unless `trust_flags` makes them mines. Raises `ImpossiblePosition`
-    if no layout fits.
+    With no safe cell, `greedy` names the safest one, `lookahead` guesses to win the game, and
+    `deep` takes longer to guess better still. Flags count as hidden cells unless `trust_flags`
+    makes them mines. Raises `ImpossiblePosition` if no layout fits.
     """
     shown = as_view(view)
     strategy = one_of(strategy, "strategy", STRATEGIES)
@@ -124,8 +198,8 @@ def analyze(
     if mines > shown.size:
         raise ImpossiblePosition(f"a total of {mines} mines does not fit in {shown.size} cells")
     chances = np.empty(shown.shape)
-    analyst = _scratch.idle.pop(shown.shape, None) or Analyst(*shown.shape)
+    analyst = _scratch.take(shown.shape)
     best, exact, grounds = analyst.analyze(shown, mines, trust_flags, strategy, chances)
-    if exact and shown.size <= _scratch.MOST_CELLS:
-        _scratch.idle = {shown.shape: analyst}
-    return Analysis(shown, chances, best, exact, grounds)
+    analysis = Analysis(shown, chances, best, exact, grounds, mines, strategy)
+    _scratch.keep(analysis, analyst)
+    return analysis

@@ -1,3 +1,5 @@
+from typing import Any
+
 from fastmines._base.types import Cell, Chances, View
 
 class Analyst:
@@ -5,4 +7,13 @@ class Analyst:
     def analyze(
         self, view: View, mines: int, trust_flags: bool, strategy: str, out: Chances
     ) -> tuple[Cell | None, bool, tuple[str, float]]: ...
+    def candidates(
+        self, view: View, mines: int, trust_flags: bool, strategy: str
+    ) -> list[dict[str, Any]]: ...
+    def outcomes(
+        self, view: View, mines: int, trust_flags: bool, cell: Cell
+    ) -> list[float] | None: ...
+    def terms(
+        self, view: View, mines: int, weights: list[float], length: int = ...
+    ) -> dict[Cell, list[float]]: ...
     def weigh_stack(self, views: View, count: int, mines: int, out: Chances) -> None: ...

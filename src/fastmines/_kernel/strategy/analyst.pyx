@@ -3,8 +3,9 @@
 from libc.math cimport NAN
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 
-from fastmines._kernel.base.arguments import bad_view_value
+from fastmines._kernel.base.arguments import bad_view_value, checked_cell
 from fastmines._kernel.strategy.lookahead import IDEAS
+from fastmines._kernel.strategy.outlook import WEIGHTS
 from fastmines.errors import ImpossiblePosition
 
 from ..base.memory cimport Arena, Memory, readable, writable
@@ -16,10 +17,15 @@ from ..bits.words cimport lowest_bit, without_lowest
 from ..solver.frontier cimport Clue, Position, Step
 from ..solver.position cimport Solver, first_safe_cell, make_solver, solve_view
 from .choice cimport Chooser, choose_move, set_strategy
-from .lookahead cimport SAFEST, Guess
+from .deep cimport Deep
+from .explanation cimport candidates_behind, outcomes_at
+from .lookahead cimport NARROW_SEARCH, OUTLOOK, SAFEST, Guess
+from .outlook cimport MOST_OPENED
 
 
-cdef dict REASONS = {<int>SAFEST: "safest"} | {idea: name for name, idea in IDEAS.items()}
+cdef dict REASONS = {idea: name for name, idea in IDEAS.items()} | {
+    <int>SAFEST: "safest", <int>OUTLOOK: "outlook", <int>NARROW_SEARCH: "narrow search"
+}
 
 
 cdef bint read_view(Solver* solver, const int8_t* view, bint trust_flags) noexcept nogil:
@@ -106,33 +112,82 @@ cdef class Analyst:
             raise bad_view_value(view[cell], *divmod(cell, self.grid.cols))
         if status == BROKEN_CLUE:
             cell = flat_index(&self.grid, self.solver.frontier.culprit)
+            place = divmod(cell, self.grid.cols)
             raise ImpossiblePosition(
-                f"no layout fits the {view[cell]} at {divmod(cell, self.grid.cols)} "
-                "and the cells around it"
+                f"no layout fits the {view[cell]} at {place} and the cells around it", cell=place
             )
         if status == BROKEN_TOTAL:
             raise ImpossiblePosition(f"no layout fits these numbers with a total of {mines} mines")
         check_memory(status, "the solver")
         return 0
 
+    cdef int examine_for_trials(self, view, int64_t mines, bint trust_flags,
+                                StopFlag flag) except -1:
+        cdef int64_t cells = self.grid.rows * self.grid.cols
+        cdef Memory shown = readable(view, cells)
+        cdef Memory chances = writable(bytearray(cells * sizeof(double)), cells * sizeof(double))
+        set_strategy(&self.chooser, self.arena, &self.grid, "lookahead")    # for its scratch
+        return self.examine(<int8_t*>shown.data, mines, trust_flags, True, <double*>chances.data,
+                            flag)
+
+    cdef Guess guess(self, StopFlag flag) except *:
+        cdef Guess guess
+        cdef Status status
+        self.chooser.deep.explains = True
+        with nogil:
+            status = choose_move(&self.chooser, &self.solver, &guess, &flag.stop)
+        flag.check()
+        check_memory(status, "the solver")
+        return guess
+
     def analyze(self, view, int64_t mines, bint trust_flags, str strategy, out):
         """Fill `out` with chances. Returns the move or None, `exact`, and the move's grounds."""
         cdef int64_t cells = self.grid.rows * self.grid.cols
         cdef Memory shown = readable(view, cells), chances = writable(out, cells * sizeof(double))
         cdef StopFlag flag = own_or_watching(None)
-        cdef Status status
         set_strategy(&self.chooser, self.arena, &self.grid, strategy)
         self.examine(<int8_t*>shown.data, mines, trust_flags, self.chooser.wants_tidy,
                      <double*>chances.data, flag)
         cdef Guess guess = Guess(first_safe_cell(&self.solver), SAFEST, 0)
         if guess.cell < 0:
-            with nogil:
-                status = choose_move(&self.chooser, &self.solver, &guess, &flag.stop)
-            flag.check()
-            check_memory(status, "the solver")
+            guess = self.guess(flag)
         move = None if guess.cell < 0 else (guess.cell // self.grid.pitch,
                                             guess.cell % self.grid.pitch)
         return move, self.solver.census.exact, (REASONS[guess.reason], guess.figure)
+
+    def candidates(self, view, int64_t mines, bint trust_flags, str strategy):
+        """The guesses that a strategy weighs in a view that calls for one."""
+        cdef StopFlag flag = own_or_watching(None)
+        self.examine_for_trials(view, mines, trust_flags, flag)
+        set_strategy(&self.chooser, self.arena, &self.grid, strategy)
+        cdef Guess guess = self.guess(flag)
+        if guess.cell < 0:
+            return []
+        return candidates_behind(&self.chooser, &self.solver, guess, flag)
+
+    def outcomes(self, view, int64_t mines, bint trust_flags, cell):
+        """The chances that a closed cell shows 0 to 8, or None if they cannot be counted."""
+        cdef StopFlag flag = own_or_watching(None)
+        row, col = checked_cell(cell, self.grid.rows, self.grid.cols)
+        self.examine_for_trials(view, mines, trust_flags, flag)
+        return outcomes_at(&self.chooser, &self.solver, row * self.grid.pitch + col, flag)
+
+    def terms(self, view, int64_t mines, weights, int length=MOST_OPENED):
+        """For fitting: the terms of each cell that `deep` would shortlist, given these weights."""
+        cdef Deep* deep = &self.chooser.deep
+        cdef StopFlag flag = own_or_watching(None)
+        self.examine_for_trials(view, mines, False, flag)
+        set_strategy(&self.chooser, self.arena, &self.grid, "deep")
+        deep.lines.weights, deep.count = weights, 0
+        deep.fixed_length = min(length, <int>MOST_OPENED)
+        try:
+            self.guess(flag)
+        finally:
+            deep.lines.weights, deep.fixed_length = list(WEIGHTS.values()), 0
+        return {
+            divmod(deep.shortlist[at].stake.cell, self.grid.pitch): deep.shortlist[at].outlook.terms
+            for at in range(deep.count) if deep.shortlist[at].length == length
+        }
 
     def weigh_stack(self, views, int64_t count, int64_t mines, out):
         """Fill `out` with the chances of every view."""

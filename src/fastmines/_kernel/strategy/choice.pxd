@@ -5,6 +5,7 @@ from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
+from .deep cimport Deep
 from .lookahead cimport Guess, Lookahead
 
 
@@ -13,13 +14,15 @@ cdef enum Strategy:
     SIMPLE      # uses no solver, so it is played without `choose_move`
     GREEDY
     LOOKAHEAD
+    DEEP
 
 # Zeroed at first. It keeps the scratch of each strategy that it has been set to.
 cdef struct Chooser:
     Strategy strategy
     bint wants_tidy     # positions in which no proved cell is left unknown
-    bint has_lookahead
+    bint has_lookahead, has_deep
     Lookahead lookahead
+    Deep deep
 
 
 cdef int set_strategy(Chooser* chooser, Arena arena, const Grid* grid, str name) except -1

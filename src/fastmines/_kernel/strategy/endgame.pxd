@@ -17,6 +17,12 @@ cdef struct Memo:
     uint16_t wins
     uint8_t is_exact        # else `wins` is an upper bound
 
+# How far a search goes.
+cdef struct Reach:
+    int layouts             # at most those that `make_endgame` was given
+    int64_t work            # in layouts looked at
+    int width               # the safest cells that are tried at each move
+
 cdef struct Endgame:
     int64_t cells[ENDGAME_CELLS]
     uint64_t neighbours[ENDGAME_CELLS]  # as masks of indices into `cells`
@@ -26,12 +32,19 @@ cdef struct Endgame:
     Memo* memos
     uint64_t generation
     Growable* limits
-    int64_t work_left
+    int64_t work_left       # a search that leaves none has given no true answer
+    int width
     int best                # an index into `cells`
     double win_chance
 
 
-cdef int make_endgame(Endgame* endgame, Arena arena) except -1
-# Takes an exactly solved position with no safe cell, and sets `cell` to the best one and
-# `win_chance`. OVER_BUDGET if there are too many layouts, the work runs out or all are mines.
-cdef Status search_endgame(Endgame* endgame, Solver* solver, int64_t* cell) noexcept nogil
+cdef int make_endgame(Endgame* endgame, Arena arena, int most_layouts) except -1
+# Takes an exactly solved position with no safe cell, and lists its layouts. OVER_BUDGET if there
+# are too many, or all cells are mines.
+cdef Status list_endgame(Endgame* endgame, Solver* solver, Reach reach) noexcept nogil
+# After `list_endgame`: the chance to win by opening a cell; if not above `to_beat`, a bound on it.
+cdef double win_chance_at(Endgame* endgame, int64_t cell, double to_beat) noexcept nogil
+# Lists the layouts, and sets `cell` to the best one and `win_chance`. OVER_BUDGET also if the work
+# runs out.
+cdef Status search_endgame(Endgame* endgame, Solver* solver, Reach reach,
+                           int64_t* cell) noexcept nogil

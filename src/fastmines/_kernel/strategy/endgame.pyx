@@ -24,14 +24,13 @@ from ..bits.lanes cimport (
 )
 from ..bits.planes cimport next_cell
 from ..bits.words cimport bit, count_bits, low_bits, lowest_bit, without_lowest
+from ..solver.counting cimport layouts_in
 from ..solver.frontier cimport Edge, Frontier, Step
 from ..solver.position cimport Solver, find_interior, safest_cell
-from ..solver.weights cimport Huge, huge, ratio, scaled
+from ..solver.weights cimport huge, ratio
 
 
 cdef enum:
-    MOST_LAYOUTS = 1000
-    MOST_WORK = 200_000     # in layouts looked at
     MEMOS = 1 << 14
     NUMBERS = 10    # the values of a byte of `shown`
 
@@ -40,22 +39,17 @@ cdef struct Limits:
     int32_t fewest, most
 
 
-cdef int make_endgame(Endgame* endgame, Arena arena) except -1:
-    endgame.shown = <uint8_t*>arena.take(MOST_LAYOUTS, ENDGAME_CELLS)
-    endgame.sets = <uint16_t*>arena.take(MOST_LAYOUTS * (ENDGAME_CELLS + 2), sizeof(uint16_t))
+cdef int make_endgame(Endgame* endgame, Arena arena, int most_layouts) except -1:
+    endgame.shown = <uint8_t*>arena.take_unset(most_layouts, ENDGAME_CELLS)
+    endgame.sets = <uint16_t*>arena.take_unset(most_layouts * (ENDGAME_CELLS + 2), sizeof(uint16_t))
     endgame.memos = <Memo*>arena.take(MEMOS, sizeof(Memo))
     endgame.limits, endgame.generation = arena.growable(), 0
     return 0
 
 
-cdef inline bint is_small(const Solver* solver) noexcept nogil:
-    cdef Huge layouts = solver.census.weight
-    cdef int64_t mines
-    if solver.position.cells > ENDGAME_CELLS:
-        return False
-    for mines in range(solver.census.fewest_inside):
-        layouts = scaled(layouts, <double>(solver.census.interior - mines) / (mines + 1))
-    return ratio(layouts, huge(<double>MOST_LAYOUTS + 0.5, 0)) < 1
+cdef inline bint is_small(const Solver* solver, int most_layouts) noexcept nogil:
+    return (solver.position.cells <= ENDGAME_CELLS
+            and ratio(layouts_in(&solver.census), huge(most_layouts + 0.5, 0)) < 1)
 
 
 cdef void number_cells(Endgame* endgame, Solver* solver) noexcept nogil:
@@ -108,8 +102,6 @@ cdef inline uint64_t next_subset(uint64_t subset, int size) noexcept nogil:
 cdef inline void add_layout(Endgame* endgame, uint64_t mines) noexcept nogil:
     cdef uint8_t* shown = endgame.shown + endgame.layout_count * ENDGAME_CELLS
     cdef int at
-    if endgame.layout_count == MOST_LAYOUTS:    # is_small rules this out
-        return
     memset(shown, 0, ENDGAME_CELLS)
     for at in range(endgame.cell_count):
         shown[at] = (1 + count_bits(mines & endgame.neighbours[at])) * (~mines >> at & 1)
@@ -208,9 +200,10 @@ cdef int best_move(Endgame* endgame, uint16_t* layouts, int count, int to_beat) 
     """As `most_wins`, without the memo. Sets `best` to the move, or -1 if all are silent."""
     cdef int mined[ENDGAME_CELLS]
     cdef uint64_t untried = survey_cells(endgame, layouts, count, mined), others
-    cdef int cell, wins, best = -1, most = 1
+    cdef int cell, wins, best = -1, most = 1, tries = endgame.width
     endgame.work_left -= count + 8
-    while untried and endgame.work_left > 0:
+    while untried and tries and endgame.work_left > 0:
+        tries -= 1
         cell, others = lowest_bit(untried), untried
         while others:
             cell = lowest_bit(others) if mined[lowest_bit(others)] < mined[cell] else cell
@@ -242,18 +235,34 @@ cdef int most_wins(Endgame* endgame, uint16_t* layouts, int count, int to_beat) 
     return wins
 
 
-cdef Status search_endgame(Endgame* endgame, Solver* solver, int64_t* cell) noexcept nogil:
-    cdef int wins
-    if not is_small(solver) or solver.position.cells == solver.position.mines:
+cdef Status list_endgame(Endgame* endgame, Solver* solver, Reach reach) noexcept nogil:
+    if not is_small(solver, reach.layouts) or solver.position.cells == solver.position.mines:
         return OVER_BUDGET
     if not reserve(endgame.limits, solver.frontier.node_count * sizeof(Limits)):
         return OUT_OF_MEMORY
-    endgame.layout_count, endgame.work_left = 0, MOST_WORK
+    endgame.layout_count, endgame.work_left = 0, reach.work
+    endgame.width = reach.width
     endgame.generation += 1
     number_cells(endgame, solver)
     find_limits(<Limits*>endgame.limits.data, solver)
     list_layouts(endgame, &solver.frontier, 0, -1, 0, <int>solver.position.mines)
-    wins = best_move(endgame, endgame.sets, endgame.layout_count, 0)
+    return OK if endgame.work_left > 0 else OVER_BUDGET
+
+
+cdef double win_chance_at(Endgame* endgame, int64_t cell, double to_beat) noexcept nogil:
+    cdef int at = 0, count = endgame.layout_count
+    while endgame.cells[at] != cell:
+        at += 1
+    return wins_by_opening(endgame, endgame.sets, count, at,
+                           <int>(to_beat * count + 0.5)) / <double>count
+
+
+cdef Status search_endgame(Endgame* endgame, Solver* solver, Reach reach,
+                           int64_t* cell) noexcept nogil:
+    cdef Status status = list_endgame(endgame, solver, reach)
+    if status != OK:
+        return status
+    cdef int wins = best_move(endgame, endgame.sets, endgame.layout_count, 0)
     if endgame.work_left <= 0:
         return OVER_BUDGET
     endgame.win_chance = <double>wins / endgame.layout_count

@@ -5,9 +5,11 @@ tells the two arrangements apart only if it touches just one cell. If all such n
 or off the board, half of those layouts are lost however the game is played.
 """
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
 
-from ..bits.planes cimport Grid, has_cell
+from ..base.status cimport OK
+from ..bits.planes cimport Grid, add_cell, has_cell
 from ..solver.position cimport Solver, chance_at, is_clearly_below
 from .trials cimport Trials, begin_trial, finish_trial, suppose
 
@@ -15,6 +17,9 @@ from .trials cimport Trials, begin_trial, finish_trial, suppose
 cdef enum:
     # A pattern that needs more unknown cells to be mines is too unlikely to be worth a count.
     MOST_SUPPOSED = 2
+
+# For a stake: the least that a pattern's chance may seem to be, from those of its cells.
+cdef double LEAST_ODDS = 0.003
 
 cdef struct Offset:
     int down, across
@@ -55,18 +60,20 @@ cdef inline int64_t cell_at(const Grid* grid, Offset origin, Offset offset) noex
 
 
 cdef double chance_of(Trials* trials, int64_t cell, Offset origin, const Pattern* pattern,
-                      double least) noexcept nogil:
+                      double least, int most_supposed, double least_odds) noexcept nogil:
     cdef const Solver* base = trials.base
     cdef const Grid* grid = base.position.grid
     cdef int64_t needed[6]
     cdef int64_t other
     cdef int at, count = 0
+    cdef double odds = chance_at(base, cell)
     for at in range(pattern.safe_count):
         other = cell_at(grid, origin, pattern.safe[at])
         # In the other arrangement, which is just as likely, this cell is a mine.
         if (other < 0 or not has_cell(base.position.unknown, other)
                 or is_clearly_below(chance_at(base, other), least)):
             return 0
+        odds = min(odds, chance_at(base, other))
     for at in range(pattern.mine_count):
         other = cell_at(grid, origin, pattern.mines[at])
         if other >= 0 and has_cell(base.position.unknown, other):
@@ -74,9 +81,12 @@ cdef double chance_of(Trials* trials, int64_t cell, Offset origin, const Pattern
                 return 0
             needed[count] = other
             count += 1
+            odds *= chance_at(base, other)
+            if odds < least_odds:
+                return 0
         elif at < pattern.own_mines or (other >= 0 and not has_cell(base.mined, other)):
             return 0
-    if count > MOST_SUPPOSED:
+    if count > most_supposed:
         return 0
     begin_trial(trials)
     suppose(trials, cell, True)
@@ -101,5 +111,48 @@ cdef double forced_risk(Trials* trials, int64_t cell, double least) noexcept nog
                 pattern = pair_towards(down, across)
             else:
                 continue
-            risk = max(risk, chance_of(trials, cell, origin, &pattern, least))
+            risk = max(risk, chance_of(trials, cell, origin, &pattern, least, MOST_SUPPOSED, 0))
     return risk
+
+
+cdef void add_stakes(Trials* trials, int64_t cell, Offset origin, const Pattern* pattern,
+                     Stake* stakes, int count) noexcept nogil:
+    cdef const Solver* base = trials.base
+    cdef const Grid* grid = base.position.grid
+    cdef double risk, chance = chance_of(trials, cell, origin, pattern, 0, 6, LEAST_ODDS)
+    cdef int64_t other
+    cdef int at
+    if chance <= 0:
+        return
+    for at in range(count):
+        other = stakes[at].cell
+        if (other == cell or other == cell_at(grid, origin, pattern.safe[0])
+                or other == cell_at(grid, origin, pattern.safe[1])
+                or pattern.own_mines and other == cell_at(grid, origin, pattern.mines[0])):
+            stakes[at].shared += chance
+        else:
+            risk = 1 if has_cell(trials.solver.mined, other) else chance_at(&trials.solver, other)
+            stakes[at].spared += chance * (risk - chance_at(base, other))
+
+
+cdef void find_stakes(Trials* trials, Stake* stakes, int count, int64_t most_work) noexcept nogil:
+    cdef const Grid* grid = trials.base.position.grid
+    cdef uint64_t* seen = trials.solver.spare
+    cdef Pattern patterns[3]
+    cdef int64_t cell
+    cdef int at, row, col, top, left, kind
+    patterns[0], patterns[1] = pair_towards(0, 1), pair_towards(1, 0)
+    patterns[2] = square_towards(1, 1)
+    memset(seen, 0, grid.words * sizeof(uint64_t))
+    for at in range(count):
+        if trials.work > most_work or trials.failure != OK:
+            return
+        # A pattern that a cell has a part in starts at most two before it, or one after.
+        top, left = stakes[at].cell // grid.pitch - 2, stakes[at].cell % grid.pitch - 2
+        for row in range(max(top, 0), min(top + 4, grid.rows)):
+            for col in range(max(left, 0), min(left + 4, grid.cols)):
+                cell = row * grid.pitch + col
+                if has_cell(trials.base.position.unknown, cell) and not has_cell(seen, cell):
+                    add_cell(seen, cell)
+                    for kind in range(3):
+                        add_stakes(trials, cell, Offset(row, col), &patterns[kind], stakes, count)

@@ -7,7 +7,7 @@ from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
-from .endgame cimport Endgame
+from .endgame cimport Endgame, Reach
 from .trials cimport Trials
 
 
@@ -20,25 +20,38 @@ cdef enum Idea:
     SHARED_RISK = 8
     ENDGAME = 16
     ALL_IDEAS = 31
+    # The reasons that only `deep` has.
+    OUTLOOK = 32
+    NARROW_SEARCH = 64
 
 cdef struct Candidate:
     double risk
     int32_t around      # its unknown neighbours: with fewer, it more often decides them
     int32_t cell
+    double bonus        # the factor on its two-move score, or 0 if it was passed over
 
 cdef struct Lookahead:
     Trials trials
     Endgame endgame
     Candidate* candidates
+    int64_t weighed     # how many of them the last guess by two moves came to
     int ideas
 
 cdef struct Guess:
     int64_t cell        # or -1 if every unknown cell is a mine
     Idea reason
-    double figure       # ENDGAME: the chance to win. TWO_MOVES: the chance of progress.
+    # ENDGAME and NARROW_SEARCH: the chance to win. TWO_MOVES: the chance of progress.
+    # OUTLOOK: the moves looked at.
+    double figure
 
 
 cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) except -1
+# The steps that `deep` shares. These two return whether they made the guess.
+cdef bint guess_by_search(Lookahead* lookahead, Solver* solver, Reach reach,
+                          Guess* guess) noexcept nogil
+cdef bint guess_where_forced(Trials* trials, Guess* guess) noexcept nogil
+# Lists the frontier and up to `interior` other cells, safest first, and returns how many.
+cdef int64_t list_candidates(Candidate* candidates, Solver* base, int64_t interior) noexcept nogil
 # Improves on `guess`, which is the safest cell. The solver must hold an exact, tidy position with
 # no safe cell, and the known mines in `mined`.
 cdef Status look_ahead(Lookahead* lookahead, Solver* solver, Guess* guess,

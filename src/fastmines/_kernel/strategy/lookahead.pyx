@@ -9,9 +9,9 @@ from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid, block_of_nine, has_cell, next_cell
 from ..bits.words cimport count_bits
 from ..solver.position cimport Solver, chance_at, find_interior, is_clearly_below
-from .endgame cimport make_endgame, search_endgame
+from .endgame cimport ENDGAME_CELLS, Reach, make_endgame, search_endgame
 from .forced_guess cimport forced_risk
-from .trials cimport Trials, make_trials
+from .trials cimport Trials, begin_trials, make_trials
 from .two_moves cimport Prospect, prospect_of
 
 IDEAS = {
@@ -27,6 +27,8 @@ cdef enum:
     MOST_WORK = 1 << 19
     INTERIOR_CANDIDATES = 6
 
+cdef Reach REACH = Reach(1000, 200_000, ENDGAME_CELLS)
+
 # Tuned by paired experiments. A candidate needs this share of the best safety, ...
 cdef double LEAST_SAFETY = 0.9, LEAST_INTERIOR_SAFETY = 0.95
 # ... and is forgiven this share of the risk that a forced guess would bring anyway.
@@ -35,15 +37,16 @@ cdef double FORGIVEN = 0.9, NEGLIGIBLE_RISK = 0.01
 
 cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) except -1:
     make_trials(&lookahead.trials, arena, grid)
-    make_endgame(&lookahead.endgame, arena)
+    make_endgame(&lookahead.endgame, arena, REACH.layouts)
     lookahead.candidates = <Candidate*>arena.take_unset(grid.rows * grid.cols, sizeof(Candidate))
     lookahead.ideas = ALL_IDEAS
     return 0
 
 
-cdef bint guess_by_search(Lookahead* lookahead, Solver* solver, Guess* guess) noexcept nogil:
+cdef bint guess_by_search(Lookahead* lookahead, Solver* solver, Reach reach,
+                          Guess* guess) noexcept nogil:
     cdef int64_t cell
-    cdef Status status = search_endgame(&lookahead.endgame, solver, &cell)
+    cdef Status status = search_endgame(&lookahead.endgame, solver, reach, &cell)
     if status == OUT_OF_MEMORY:
         lookahead.trials.failure = status
     elif status == OK:
@@ -75,11 +78,10 @@ cdef int safer_first(const void* a, const void* b) noexcept nogil:
 
 cdef inline Candidate candidate_at(const Solver* base, int64_t cell) noexcept nogil:
     cdef uint32_t around = block_of_nine(base.position.grid, base.position.unknown, cell)
-    return Candidate(chance_at(base, cell), count_bits(around), <int32_t>cell)
+    return Candidate(chance_at(base, cell), count_bits(around), <int32_t>cell, 0)
 
 
-cdef int64_t list_candidates(Candidate* candidates, Solver* base) noexcept nogil:
-    """The frontier, and some of the interior, safest first."""
+cdef int64_t list_candidates(Candidate* candidates, Solver* base, int64_t interior) noexcept nogil:
     cdef const Grid* grid = base.position.grid
     cdef int64_t cell, count = 0, at
     cdef uint32_t around, sizes_seen = 0
@@ -97,7 +99,7 @@ cdef int64_t list_candidates(Candidate* candidates, Solver* base) noexcept nogil
             count += 1
         cell = next_cell(grid, base.interior, cell)
     qsort(candidates, count, sizeof(Candidate), safer_first)
-    count = min(count, <int64_t>INTERIOR_CANDIDATES)
+    count = min(count, interior)
     for at in range(base.frontier.member_count):
         candidates[count] = candidate_at(base, base.frontier.members[at])
         count += candidates[count].risk < 1
@@ -107,7 +109,7 @@ cdef int64_t list_candidates(Candidate* candidates, Solver* base) noexcept nogil
 
 cdef void guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess) noexcept nogil:
     cdef Trials* trials = &lookahead.trials
-    cdef int64_t at, cell, count = list_candidates(lookahead.candidates, base)
+    cdef int64_t at, cell, count = list_candidates(lookahead.candidates, base, INTERIOR_CANDIDATES)
     cdef double safety, bonus = 1, best = 0, best_safety = 0
     cdef Prospect prospect
     for at in range(count):
@@ -122,17 +124,19 @@ cdef void guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess) n
         prospect = prospect_of(trials, cell, best / bonus)
         if prospect.is_silent and lookahead.ideas & SILENT_CELLS:
             continue
+        lookahead.candidates[at].bonus, lookahead.weighed = bonus, at + 1
         best_safety = max(best_safety, safety)
         if is_clearly_below(best, prospect.score * bonus):
-            best, guess[0] = prospect.score * bonus, Guess(cell, TWO_MOVES, prospect.progress)
+            best = prospect.score * bonus
+            guess[0] = Guess(cell, TWO_MOVES, max(prospect.progress, 0))
 
 
 cdef Status look_ahead(Lookahead* lookahead, Solver* solver, Guess* guess,
                        Stop* stop) noexcept nogil:
     cdef Trials* trials = &lookahead.trials
     cdef int ideas = lookahead.ideas
-    trials.base, trials.stop, trials.work, trials.failure = solver, stop, 0, OK
-    if ideas & ENDGAME and guess_by_search(lookahead, solver, guess):
+    begin_trials(trials, solver, stop)
+    if ideas & ENDGAME and guess_by_search(lookahead, solver, REACH, guess):
         return OK
     if not (ideas & FORCED_GUESS and guess_where_forced(trials, guess)) and ideas & TWO_MOVES:
         guess_by_two_moves(lookahead, solver, guess)

@@ -10,14 +10,16 @@ from ..solver.position cimport Solver
 
 
 cdef struct Trials:
-    const Solver* base      # exact, and with no proved cell among its unknown ones
+    const Solver* base      # exact
     Solver solver           # the copy
     Stop* stop
-    int64_t work            # spent since it was last reset, for the caller's budget
+    int width               # the most nodes in a layer of the copy
+    int64_t work            # spent since `begin_trials`, for the caller's budget
     Status failure          # OK, unless memory ran out or a stop was requested
 
 
 cdef int make_trials(Trials* trials, Arena arena, const Grid* grid) except -1
+cdef void begin_trials(Trials* trials, const Solver* base, Stop* stop) noexcept nogil
 # Start from the base position again.
 cdef void begin_trial(Trials* trials) noexcept nogil
 cdef void suppose(Trials* trials, int64_t cell, bint is_mine) noexcept nogil

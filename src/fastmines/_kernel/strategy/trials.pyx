@@ -5,17 +5,22 @@ from libc.string cimport memcpy, memset
 
 from ..base.memory cimport Arena
 from ..base.status cimport BROKEN_CLUE, BROKEN_TOTAL, OK, STOPPED, Status
-from ..base.stopping cimport should_stop
+from ..base.stopping cimport Stop, should_stop
 from ..bits.planes cimport Grid, add_cell, block_of_nine, remove_cell
 from ..bits.words cimport count_bits
 from ..solver.counting cimport Census
 from ..solver.frontier cimport QUICK_WIDTH, Clue, Position
-from ..solver.position cimport make_solver, solve
+from ..solver.position cimport Solver, make_solver, solve
 from ..solver.weights cimport Huge, ratio, scaled
 
 
 cdef int make_trials(Trials* trials, Arena arena, const Grid* grid) except -1:
     return make_solver(&trials.solver, arena, grid)
+
+
+cdef void begin_trials(Trials* trials, const Solver* base, Stop* stop) noexcept nogil:
+    trials.base, trials.stop, trials.width = base, stop, QUICK_WIDTH
+    trials.work, trials.failure = 0, OK
 
 
 cdef void begin_trial(Trials* trials) noexcept nogil:
@@ -74,7 +79,7 @@ cdef double finish_trial(Trials* trials, int64_t cell, int need) noexcept nogil:
     cdef Status status = BROKEN_CLUE
     cdef int64_t work = solver.position.grid.words + trials.base.position.clue_count
     if copy_clues(trials, cell, need):
-        status = solve(solver, QUICK_WIDTH, trials.stop)
+        status = solve(solver, trials.width, trials.stop)
         work += solver.frontier.edge_count + (solver.census.work if status == OK else 0)
     trials.work += work
     if should_stop(trials.stop, work):

@@ -32,8 +32,8 @@ cdef inline uint64_t in_five_by_five(uint32_t nine, int64_t offset, int64_t pitc
     return rows << 5 * (down + 1) + offset - down * pitch + 1
 
 
-cdef inline bint is_plainly_silent(const Solver* solver, const uint64_t* undecided,
-                                   int64_t cell) noexcept nogil:
+cdef bint is_plainly_silent(const Solver* solver, const uint64_t* undecided,
+                            int64_t cell) noexcept nogil:
     """Whether a cell's undecided neighbours are none, or just those of a number beside it."""
     cdef const Grid* grid = solver.position.grid
     cdef const Spot* spot = &solver.frontier.spots[solver.frontier.spot_at[cell]]
@@ -94,7 +94,7 @@ cdef Prospect prospect_of(Trials* trials, int64_t cell, double to_beat) noexcept
             return prospect
         share = finish_trial(trials, cell, need)
         if share < 0:   # too tangled to count: suppose that the next move is as risky as this one
-            return Prospect(safety * safety, 0, False)
+            return Prospect(safety * safety, -1, False)
         if share > 0:
             risks = next_risks(&trials.solver)
             prospect.score += share * outlook(risks)

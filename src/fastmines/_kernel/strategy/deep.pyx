@@ -1,0 +1,166 @@
+"""The strongest guess. docs/deep.md explains."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint64_t
+
+from ..base.memory cimport Arena
+from ..base.rng cimport scrambled
+from ..base.status cimport OK, OUT_OF_MEMORY, Status
+from ..base.stopping cimport Stop
+from ..bits.planes cimport Grid
+from ..solver.frontier cimport Position
+from ..solver.position cimport Solver
+from .endgame cimport ENDGAME_CELLS, Endgame, Reach, list_endgame, make_endgame, win_chance_at
+from .forced_guess cimport Stake, find_stakes
+from .lookahead cimport (
+    NARROW_SEARCH,
+    OUTLOOK,
+    Guess,
+    Lookahead,
+    guess_by_search,
+    guess_where_forced,
+    list_candidates,
+)
+from .outlook cimport MOST_OPENED, Outlook, begin_lines, failure_of, find_outlook, make_lines
+from .trials cimport begin_trials
+
+
+cdef enum:
+    # The budget for the lines of one guess, in cells, edges and products.
+    MOST_WORK = 1 << 20
+    CANDIDATES = 48
+    INTERIOR_CANDIDATES = 16
+    # A position is an opening, and its guess is remembered, with up to so many cells decided.
+    OPENING_CELLS = 16
+    # An opening's hash gives its place in memory, and its cell takes the place of those bits.
+    OPENING_BITS = 16
+    OPENING_MASK = (1 << OPENING_BITS) - 1
+
+FULL_REACH = Reach(1000, 1_000_000, ENDGAME_CELLS)
+NARROW_REACH = Reach(10_000, 2_000_000, 2)
+
+# How far below the best score a candidate may be, and still get lines of two cells or of three.
+cdef double SHORTLIST_MARGIN = 0.035, FINAL_MARGIN = 0.01
+
+# Shared by all threads with no lock, as an entry is one word that holds its own key.
+ctypedef volatile uint64_t Opening
+cdef Opening OPENINGS[1 << OPENING_BITS]
+
+
+cdef int make_deep(Deep* deep, Lookahead* lookahead, Arena arena, const Grid* grid) except -1:
+    deep.explains, deep.fixed_length = False, 0
+    make_endgame(&lookahead.endgame, arena, NARROW_REACH.layouts)
+    return make_lines(&deep.lines, arena, grid)
+
+
+cdef inline void promote(Ranked* shortlist, int at) noexcept nogil:
+    """Scores that are equal may differ by rounding, which must not decide a move."""
+    while at and shortlist[at - 1].outlook.score + 1e-9 < shortlist[at].outlook.score:
+        shortlist[at - 1], shortlist[at] = shortlist[at], shortlist[at - 1]
+        at -= 1
+
+
+cdef inline int count_within(const Ranked* shortlist, int count, double margin) noexcept nogil:
+    while shortlist[count - 1].outlook.score < shortlist[0].outlook.score - margin:
+        count -= 1
+    return count
+
+
+cdef void draw_up_shortlist(Deep* deep, Lookahead* lookahead, Solver* solver) noexcept nogil:
+    cdef Stake stakes[CANDIDATES]
+    cdef int at, count = min(list_candidates(lookahead.candidates, solver, INTERIOR_CANDIDATES),
+                             CANDIDATES)
+    cdef Ranked* shortlist = deep.shortlist
+    cdef double bar = -INFINITY
+    for at in range(count):
+        stakes[at] = Stake(lookahead.candidates[at].cell, 0, 0)
+    find_stakes(&lookahead.trials, stakes, count, MOST_WORK // 4)
+    for at in range(count):
+        if find_outlook(&deep.lines, stakes[at], 1, bar, &shortlist[deep.count].outlook):
+            shortlist[deep.count].stake, shortlist[deep.count].length = stakes[at], 1
+            promote(shortlist, deep.count)
+            deep.count = count_within(shortlist, min(deep.count + 1, SHORTLIST), SHORTLIST_MARGIN)
+            bar = (shortlist[SHORTLIST - 1].outlook.score if deep.count == SHORTLIST
+                   else shortlist[0].outlook.score - SHORTLIST_MARGIN)
+
+
+cdef void look_further(Deep* deep) noexcept nogil:
+    """Rank the leaders again by longer lines, for as long as several are close."""
+    cdef Ranked* shortlist = deep.shortlist
+    cdef Outlook outlooks[<int>SHORTLIST]
+    cdef int at, length, count = deep.count
+    for length in range(2, (deep.fixed_length or MOST_OPENED) + 1):
+        if count < 2:
+            return
+        for at in range(count):
+            if not find_outlook(&deep.lines, shortlist[at].stake, length, -INFINITY, &outlooks[at]):
+                return
+        for at in range(count):
+            shortlist[at].outlook, shortlist[at].length = outlooks[at], length
+            promote(shortlist, at)
+        if not deep.fixed_length:
+            count = count_within(shortlist, count, FINAL_MARGIN)
+
+
+cdef Status search_narrowly(Deep* deep, Endgame* endgame, Solver* solver,
+                            Guess* guess) noexcept nogil:
+    """Play the shortlist out on every layout, with few choices at each later move."""
+    cdef Status status = list_endgame(endgame, solver, NARROW_REACH)
+    cdef double chance, best = 0
+    cdef int at
+    if status != OK:
+        return status if status == OUT_OF_MEMORY else OK
+    for at in range(deep.count):
+        chance = win_chance_at(endgame, deep.shortlist[at].stake.cell, best)
+        if endgame.work_left <= 0:
+            break
+        deep.searched = at + 1
+        if chance > best:
+            best, guess[0] = chance, Guess(deep.shortlist[at].stake.cell, NARROW_SEARCH, chance)
+    return OK
+
+
+cdef Status think(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess,
+                  Stop* stop) noexcept nogil:
+    begin_trials(&lookahead.trials, solver, stop)
+    if (guess_by_search(lookahead, solver, FULL_REACH, guess)
+            or guess_where_forced(&lookahead.trials, guess)):
+        return lookahead.trials.failure
+    begin_lines(&deep.lines, solver, MOST_WORK, stop)
+    draw_up_shortlist(deep, lookahead, solver)
+    look_further(deep)
+    cdef Status status = lookahead.trials.failure or failure_of(&deep.lines)
+    if status != OK or deep.count == 0:
+        return status
+    guess[0] = Guess(deep.shortlist[0].stake.cell, OUTLOOK, deep.shortlist[0].length + 1)
+    return search_narrowly(deep, &lookahead.endgame, solver, guess) if deep.count > 1 else OK
+
+
+cdef uint64_t key_of_opening(const Solver* solver) noexcept nogil:
+    """A hash of all that the guess depends on, or 0 if the position is no opening."""
+    cdef const Position* position = &solver.position
+    cdef const Grid* grid = position.grid
+    cdef uint64_t key = scrambled(grid.rows << 42 | grid.cols << 21 | position.mines)
+    cdef int64_t at
+    if grid.rows * grid.cols - position.cells > OPENING_CELLS or 64 * grid.words > OPENING_MASK:
+        return 0
+    for at in range(grid.words):
+        key = scrambled(scrambled(key + position.unknown[at]) + solver.mined[at])
+    for at in range(position.clue_count):
+        key = scrambled(key + (<uint64_t>position.clues[at].cell << 4 | position.clues[at].need))
+    return key
+
+
+cdef Status look_deep(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess,
+                      Stop* stop) noexcept nogil:
+    cdef uint64_t key = 0 if deep.explains else key_of_opening(solver)
+    cdef uint64_t entry = OPENINGS[key & OPENING_MASK]
+    cdef Status status
+    deep.count = 0
+    if key and entry >> OPENING_BITS == key >> OPENING_BITS:
+        guess.cell = entry & OPENING_MASK
+        return OK
+    status = think(deep, lookahead, solver, guess, stop)
+    if key and status == OK:
+        OPENINGS[key & OPENING_MASK] = key >> OPENING_BITS << OPENING_BITS | guess.cell
+    return status

@@ -1,0 +1,155 @@
+"""The figures behind a guess. They are worked out on request, as a strategy cuts its work short."""
+
+from libc.math cimport exp
+from libc.stdint cimport int64_t, uint32_t
+
+from ..base.status cimport Status, check_memory
+from ..base.stopping cimport StopFlag
+from ..bits.planes cimport Grid, block_of_nine, has_cell
+from ..bits.words cimport count_bits
+from ..solver.frontier cimport FULL_WIDTH
+from ..solver.position cimport Solver, chance_at, is_clearly_below
+from .choice cimport Chooser
+from .deep cimport FULL_REACH, NARROW_REACH, Deep
+from .endgame cimport Endgame, Reach, list_endgame, win_chance_at
+from .forced_guess cimport forced_risk
+from .lookahead cimport (
+    ENDGAME,
+    NARROW_SEARCH,
+    OUTLOOK,
+    TWO_MOVES,
+    Guess,
+    Lookahead,
+    list_candidates,
+)
+from .trials cimport Trials, begin_trial, begin_trials, finish_trial, suppose
+from .two_moves cimport Prospect, prospect_of
+
+
+cdef enum:
+    # The safest cells are always listed, so that one can see why they were passed over.
+    SAFEST_LISTED = 8
+    INTERIOR_LISTED = 3
+    # For the trials that describe the candidates.
+    MOST_WORK = 1 << 23
+
+cdef dict LINES = {1: "two moves", 2: "three moves", 3: "four moves"}
+
+
+cdef int check(Status status, StopFlag flag) except -1:
+    flag.check()
+    return check_memory(status, "the solver")
+
+
+cdef list safest_cells(Lookahead* lookahead, Solver* solver):
+    cdef int64_t at, count = list_candidates(lookahead.candidates, solver, INTERIOR_LISTED)
+    return [lookahead.candidates[at].cell for at in range(min(count, <int64_t>SAFEST_LISTED))]
+
+
+cdef dict by_two_moves(Lookahead* lookahead):
+    cdef dict scores = {}
+    cdef int64_t at, cell
+    cdef double score
+    for at in range(lookahead.weighed):
+        cell = lookahead.candidates[at].cell
+        if lookahead.candidates[at].bonus:
+            with nogil:
+                score = prospect_of(&lookahead.trials, cell, 0).score
+            scores[cell] = "two moves", score * lookahead.candidates[at].bonus
+    return by_score(scores)
+
+
+cdef dict by_outlook(const Deep* deep):
+    return {
+        deep.shortlist[at].stake.cell:
+        (LINES[deep.shortlist[at].length], exp(deep.shortlist[at].outlook.score))
+        for at in range(deep.count)
+    }
+
+
+cdef dict by_search(Endgame* endgame, Solver* solver, Reach reach, str basis, list cells,
+                    StopFlag flag):
+    cdef dict scores = {}
+    cdef int64_t cell
+    cdef double chance
+    check(list_endgame(endgame, solver, reach), flag)
+    for cell in cells:
+        endgame.work_left = 2 * reach.work
+        with nogil:
+            chance = win_chance_at(endgame, cell, 0)
+        if endgame.work_left <= 0:  # and the memos now hold false answers
+            break
+        scores[cell] = basis, chance
+    return by_score(scores)
+
+
+cdef dict by_score(dict scores):
+    return dict(sorted(scores.items(), key=lambda item: -round(item[1][1], 9)))
+
+
+cdef dict describe(Trials* trials, int64_t cell, str basis, double score):
+    cdef double risk = chance_at(trials.base, cell), forced = 0
+    cdef bint counted = trials.base.census.exact and trials.work <= MOST_WORK
+    cdef Prospect prospect = Prospect(0, -1, False)
+    if counted:
+        with nogil:
+            prospect, forced = prospect_of(trials, cell, 0), forced_risk(trials, cell, risk)
+    return {
+        "cell": divmod(cell, trials.base.position.grid.pitch),
+        "risk": risk,
+        "score": score,
+        "basis": basis,
+        "progress": prospect.progress if prospect.progress >= 0 else None,
+        "forced": counted and not is_clearly_below(forced, risk),
+        "silent": prospect.is_silent,
+    }
+
+
+cdef list candidates_behind(Chooser* chooser, Solver* solver, Guess guess, StopFlag flag):
+    cdef Lookahead* lookahead = &chooser.lookahead
+    cdef dict scores = {}
+    begin_trials(&lookahead.trials, solver, &flag.stop)
+    if guess.reason == TWO_MOVES:
+        scores = by_two_moves(lookahead)
+    elif guess.reason == OUTLOOK or guess.reason == NARROW_SEARCH:
+        scores = by_outlook(&chooser.deep)
+    cdef list safest = safest_cells(lookahead, solver)
+    if guess.reason == ENDGAME:
+        scores = by_search(&lookahead.endgame, solver, FULL_REACH, "endgame", safest, flag)
+        scores[guess.cell] = "endgame", guess.figure
+    elif guess.reason == NARROW_SEARCH:
+        searched = by_search(&lookahead.endgame, solver, NARROW_REACH, "narrow search",
+                             list(scores)[:chooser.deep.searched], flag)
+        scores = searched | {cell: scores[cell] for cell in scores if cell not in searched}
+        scores[guess.cell] = "narrow search", guess.figure
+    candidates = []
+    for cell in dict.fromkeys([guess.cell, *scores, *safest]):
+        basis, score = scores.get(cell, ("safety", 1 - chance_at(solver, cell)))
+        candidates.append(describe(&lookahead.trials, cell, basis, score))
+    check(lookahead.trials.failure, flag)
+    return candidates
+
+
+cdef list outcomes_at(Chooser* chooser, Solver* solver, int64_t cell, StopFlag flag):
+    cdef const Grid* grid = solver.position.grid
+    cdef Trials* trials = &chooser.lookahead.trials
+    cdef int need, known = count_bits(block_of_nine(grid, solver.mined, cell))
+    cdef uint32_t around
+    cdef double[9] chances = [0] * 9
+    if has_cell(solver.mined, cell):
+        return chances
+    if not solver.census.exact:
+        return None
+    with nogil:
+        begin_trials(trials, solver, &flag.stop)
+        trials.width = FULL_WIDTH
+        begin_trial(trials)
+        if has_cell(solver.position.unknown, cell):
+            suppose(trials, cell, False)
+        around = block_of_nine(grid, trials.solver.position.unknown, cell)
+        for need in range(count_bits(around) + 1):
+            chances[known + need] = finish_trial(trials, cell, need)
+            if chances[known + need] < 0:
+                break
+    check(trials.failure, flag)
+    return chances if min(<list>chances) >= 0 else None

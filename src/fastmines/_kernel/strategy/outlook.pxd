@@ -1,0 +1,56 @@
+# Scores a guess by the few moves that would follow it. docs/deep.md explains the terms.
+
+from libc.stdint cimport int64_t
+
+from ..base.memory cimport Arena
+from ..base.status cimport Status
+from ..base.stopping cimport Stop
+from ..bits.planes cimport Grid
+from ..solver.position cimport Solver
+from .forced_guess cimport Stake
+from .trials cimport Trials
+
+
+# In the order of `WEIGHTS`, which has their names.
+cdef enum Term:
+    # Of the guess itself:
+    SAFETY
+    SHARED
+    SPARED
+    INTERIOR
+    # Means over the lines of play that follow it:
+    REPLY_RISK
+    STUCK
+    LOWEST_RISK
+    SECOND_RISK
+    LONE_CELL
+    FEW_CELLS
+    DEAD_END
+    DOUBT
+    TERM_COUNT
+
+cdef enum:
+    MOST_OPENED = 3     # cells in a line of play, with the guess
+
+cdef struct Outlook:
+    double terms[<int>TERM_COUNT]
+    double score        # their weighted sum: the log of the chance to win, plus some constant
+
+cdef struct Lines:
+    Trials trials[<int>MOST_OPENED]     # each is the base of the next
+    double weights[<int>TERM_COUNT]
+    double doubt        # in the position itself
+    int length          # the cells that a line may open
+    int64_t most_work
+
+
+cdef int make_lines(Lines* lines, Arena arena, const Grid* grid) except -1
+# The solver must hold an exact, tidy position with no safe cell, and its `interior`.
+cdef void begin_lines(Lines* lines, const Solver* solver, int64_t most_work,
+                      Stop* stop) noexcept nogil
+# Follows lines of up to `length` cells. Returns False, with no outlook, if the cell tells nothing,
+# cannot be counted within the budgets, or seems unable to reach `to_beat`.
+cdef bint find_outlook(Lines* lines, Stake stake, int length, double to_beat,
+                       Outlook* outlook) noexcept nogil
+# OK, unless memory ran out or a stop was requested.
+cdef Status failure_of(const Lines* lines) noexcept nogil

@@ -1,0 +1,106 @@
+"""The score of `deep`'s lines of play, from a list of every layout that fits."""
+
+import math
+from collections import Counter
+from functools import cached_property
+
+from tests.reference.lookahead import number_at, parts_by_number
+from tests.reference.reveal import neighbours
+from tests.reference.solver import layouts_fitting
+
+LEAST_LINE, LEAST_NUMBERS = 0.05, 0.02
+
+
+class Position:
+    def __init__(self, shape, hidden, layouts):
+        self.shape, self.hidden, self.layouts = shape, set(hidden), layouts
+        mined = Counter(cell for layout in layouts for cell in layout)
+        self.risks = {cell: mined[cell] / len(layouts) for cell in self.hidden}
+        self.undecided = {cell for cell, risk in self.risks.items() if 0 < risk < 1}
+        self.doubt = sum(risk * (1 - risk) for risk in self.risks.values())
+
+    @classmethod
+    def of(cls, view, mines):
+        return cls((len(view), len(view[0])), *layouts_fitting(view, mines))
+
+    def around(self, cell):
+        return set(neighbours(*self.shape, *cell))
+
+    def is_interior(self, cell):
+        return self.around(cell) <= self.hidden
+
+    def reach(self, cell):
+        return self.around(cell) & self.undecided
+
+    @cached_property
+    def useful(self):
+        """All but the mines, and the cells whose number a neighbour's plainly gives away."""
+        return [
+            cell
+            for cell, risk in self.risks.items()
+            if risk < 1
+            and (
+                self.is_interior(cell)
+                or self.reach(cell)
+                not in [set(), *(self.reach(n) - {cell} for n in self.around(cell) - self.hidden)]
+            )
+        ]
+
+    def after(self, cell):
+        """For each number from the lowest, its chance if the cell is safe, and the position."""
+        parts = parts_by_number(self.shape, self.layouts, cell)
+        for part in sorted(parts, key=lambda part: number_at(self.shape, next(iter(part)), cell)):
+            yield len(part) / sum(map(len, parts)), Position(self.shape, self.hidden - {cell}, part)
+
+
+def terms_at_end(position, safe, risks):
+    if not risks:
+        return {}
+    if not safe:
+        return {"stuck": 1, "lowest risk": risks[0], "second risk": risks[:2][-1]}
+    if len(safe) == 1:
+        return {"lone cell": len(position.reach(safe[0]))}
+    no_opening = math.prod(
+        1 - math.prod(1 - position.risks[other] for other in position.reach(cell)) for cell in safe
+    )
+    return {"few cells": 2 / len(safe), "dead end": risks[0] * no_opening / len(safe)}
+
+
+def score_range(start, first_cell, weights, length):
+    """The least and the most that the lines after a guess score, however ties are broken."""
+
+    def follow(position, cell, opened, line, replied):
+        low = high = seen = 0
+        for share, later in position.after(cell):
+            if 1 - seen >= LEAST_NUMBERS * opened:
+                scores = go_on(later, opened, line * share, replied)
+                low, high, seen = (
+                    low + share * min(scores),
+                    high + share * max(scores),
+                    seen + share,
+                )
+        return low / seen, high / seen
+
+    def go_on(position, opened, line, replied):
+        safe = [cell for cell in position.useful if position.risks[cell] == 0]
+        risks = sorted(position.risks[cell] for cell in position.useful if cell not in safe)
+        if opened < length and line > LEAST_LINE and risks:
+            if 0 < len(safe) <= 2:
+                least = min(len(position.reach(cell)) for cell in safe)
+                return [
+                    score
+                    for cell in safe
+                    if len(position.reach(cell)) == least
+                    for score in follow(position, cell, opened + 1, line, replied)
+                ]
+            if not safe and not replied:
+                return [
+                    risk * weights["reply risk"] + (1 - risk) * score
+                    for cell in position.useful
+                    if (risk := position.risks[cell]) <= risks[:2][-1]
+                    for score in follow(position, cell, opened + 1, line, True)
+                ]
+        terms = terms_at_end(position, safe, risks) | {"doubt": position.doubt - start.doubt}
+        return [sum(weights[name] * value for name, value in terms.items())]
+
+    return follow(start, first_cell, 1, 1, False)
