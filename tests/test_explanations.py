@@ -19,6 +19,10 @@ from tests.test_solver import lattice, view_of
 
 pytestmark = pytest.mark.every_backend
 
+BASES = {"greedy": {"safety"}}
+BASES["lookahead"] = BASES["greedy"] | {"endgame", "forced guess", "two moves"}
+BASES["deep"] = BASES["lookahead"] | {"narrow search", "three moves", "four moves"}
+
 
 def test_outcomes_match_enumeration():
     kinds = Counter()
@@ -75,13 +79,12 @@ def test_candidates_are_ranked_and_lead_with_the_move(strategy):
         )
         bases |= {one.basis for one in candidates}
         for basis in bases:
-            scores = [one.score for one in candidates[candidates[0].forced :] if one.basis == basis]
+            scores = [one.score for one in candidates if one.basis == basis]
             assert (np.diff(scores) < 1e-8).all()
         for one in candidates:
             assert one.risk == pytest.approx(analysis.probabilities[one.cell])
             assert one.silent == ((analysis.outcomes(one.cell) > 1e-12).sum() == 1)
-    expected = {"greedy": 1, "lookahead": 3, "deep": 5}[strategy]
-    assert len(bases - {"three moves"} if strategy != "deep" else bases) >= expected
+    assert bases == BASES[strategy]
 
 
 def test_endgame_scores_are_the_chances_to_win():

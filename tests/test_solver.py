@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 from fractions import Fraction
 
@@ -29,9 +30,11 @@ def view_of(layout, opened):
 def assert_sound(analysis, layout):
     assert not any(layout[cell] for cell in analysis.safe)
     assert all(layout[cell] for cell in analysis.mines)
-    assert np.nansum(analysis.probabilities) == pytest.approx(
-        layout.sum(), rel=1e-9 if analysis.exact else 1e-3
-    )
+    view, chances = analysis.view, np.pad(np.nan_to_num(analysis.probabilities), 1)
+    rows, cols = view.shape
+    sums = sum(chances[r : r + rows, c : c + cols] for r in range(3) for c in range(3))
+    assert sums[view >= 0] == pytest.approx(view[view >= 0], abs=1e-9 if analysis.exact else 0.05)
+    assert chances.sum() == pytest.approx(layout.sum(), rel=1e-9, abs=0 if analysis.exact else 0.05)
 
 
 def test_small_positions_match_brute_force():
@@ -82,9 +85,6 @@ def test_counts_beyond_a_double_stay_exact(side, mines, share):
     analysis = analyze(view, mines)
     assert analysis.exact
     assert_sound(analysis, layout)
-    chances = np.pad(np.nan_to_num(analysis.probabilities), 1)
-    sums = sum(chances[r : r + side, c : c + side] for r in range(3) for c in range(3))
-    assert sums[view >= 0] == pytest.approx(view[view >= 0], abs=1e-9)
 
 
 @pytest.mark.parametrize("extra", [0, 1, 400, 1499, 1500])
@@ -129,10 +129,43 @@ def test_past_the_budget_the_answer_is_a_sound_estimate():
     assert_sound(analysis, layout)
 
 
-def test_too_many_components_to_count_are_estimated_closely():
-    analysis = analyze([[HIDDEN, 1, HIDDEN, 1, HIDDEN] * 40_000], 50_000)
+def test_an_estimate_meets_the_numbers_that_the_walk_dropped():
+    layout = deal(Spec(16, 30, 140), seed=82)
+    opened = np.zeros_like(layout)
+    opened[1::2, 1::2] = True
+    analysis = analyze(view_of(layout, opened), 140)
     assert not analysis.exact
-    assert analysis.probabilities[0, ::5] == pytest.approx(0.25, abs=1e-3)
+    assert_sound(analysis, layout)
+
+
+def test_estimates_are_calibrated():
+    # The open cells are fixed before the deal. Else a closed one would give away its mine.
+    opened = np.zeros((141, 141), bool)
+    opened[1::2, 1::2] = True
+    layout = (np.random.default_rng(0).random(opened.shape) < 0.3) & ~opened
+    analysis = analyze(view_of(layout, opened), layout.sum())
+    assert not analysis.exact
+    assert_sound(analysis, layout)
+    unproved = (analysis.probabilities > 0) & (analysis.probabilities < 1)
+    chances, mined = analysis.probabilities[unproved], layout[unproved]
+    for tenth in np.array_split(np.argsort(chances), 10):
+        assert mined[tenth].mean() == pytest.approx(chances[tenth].mean(), abs=0.05)
+    assert np.mean((chances - mined) ** 2) < 0.85 * mined.var()
+
+
+@pytest.mark.parametrize("extra", [0, 10_000, 39_999])
+def test_too_many_components_to_count_are_estimated_closely(extra):
+    analysis = analyze([[HIDDEN, 1, HIDDEN, 1, HIDDEN] * 40_000], 40_000 + extra)
+    assert not analysis.exact
+    assert analysis.probabilities[0, ::5] == pytest.approx(extra / 40_000, abs=1e-6)
+    assert np.nansum(analysis.probabilities) == pytest.approx(40_000 + extra, abs=0.05)
+
+
+@pytest.mark.parametrize(("mines", "cell"), [(1, (0, 3)), (3, None), (9, None)])
+def test_an_impossible_position_has_the_cell_at_fault(mines, cell):
+    with pytest.raises(ImpossiblePosition) as caught:
+        analyze([[HIDDEN, 1, HIDDEN, 3 if cell else 1]], mines)
+    assert caught.value.cell == pickle.loads(pickle.dumps(caught.value)).cell == cell
 
 
 def test_flags_are_hidden_unless_trusted():

@@ -32,6 +32,6 @@ cdef Reach FULL_REACH, NARROW_REACH
 
 # It also enlarges the scratch of `lookahead`, which must have been made.
 cdef int make_deep(Deep* deep, Lookahead* lookahead, Arena arena, const Grid* grid) except -1
-# As `look_ahead`.
+# As `look_ahead`. A guess that comes from memory has only its cell.
 cdef Status look_deep(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess,
                       Stop* stop) noexcept nogil

@@ -132,7 +132,7 @@ cdef Status think(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess
     cdef Status status = lookahead.trials.failure or failure_of(&deep.lines)
     if status != OK or deep.count == 0:
         return status
-    guess[0] = Guess(deep.shortlist[0].stake.cell, OUTLOOK, deep.shortlist[0].length + 1)
+    guess[0] = Guess(deep.shortlist[0].stake.cell, OUTLOOK, 0)
     return search_narrowly(deep, &lookahead.endgame, solver, guess) if deep.count > 1 else OK
 
 

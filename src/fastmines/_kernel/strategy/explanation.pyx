@@ -15,6 +15,7 @@ from .endgame cimport Endgame, Reach, list_endgame, win_chance_at
 from .forced_guess cimport forced_risk
 from .lookahead cimport (
     ENDGAME,
+    FORCED_GUESS,
     NARROW_SEARCH,
     OUTLOOK,
     TWO_MOVES,
@@ -111,6 +112,8 @@ cdef list candidates_behind(Chooser* chooser, Solver* solver, Guess guess, StopF
     begin_trials(&lookahead.trials, solver, &flag.stop)
     if guess.reason == TWO_MOVES:
         scores = by_two_moves(lookahead)
+    elif guess.reason == FORCED_GUESS:
+        scores[guess.cell] = "forced guess", 1 - chance_at(solver, guess.cell)
     elif guess.reason == OUTLOOK or guess.reason == NARROW_SEARCH:
         scores = by_outlook(&chooser.deep)
     cdef list safest = safest_cells(lookahead, solver)

@@ -41,7 +41,6 @@ cdef struct Guess:
     int64_t cell        # or -1 if every unknown cell is a mine
     Idea reason
     # ENDGAME and NARROW_SEARCH: the chance to win. TWO_MOVES: the chance of progress.
-    # OUTLOOK: the moves looked at.
     double figure
 
 
