@@ -54,5 +54,7 @@ def _worth_printing(candidates: list[Candidate]) -> list[Candidate]:
 def _row_of(candidate: Candidate) -> list[object]:
     progress = "?" if candidate.progress is None else f"{candidate.progress:.1%}"
     notes = ["forced 50/50"] * candidate.forced + ["tells nothing"] * candidate.silent
-    figures = [f"{candidate.score:.4f}", f"{candidate.risk:.1%}", progress]
+    # Such a score only restates the risk, and would seem to beat those above it.
+    score = "-" if candidate.basis in ("safety", "forced guess") else f"{candidate.score:.4f}"
+    figures = [score, f"{candidate.risk:.1%}", progress]
     return [candidate.cell, candidate.basis, *figures, ", ".join(notes) or "-"]
