@@ -3,14 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from fastmines import HIDDEN, Game, Spec, Status, analyze, deal, simulate
+from fastmines import Game, Spec, Status, analyze, simulate
 from fastmines._kernel.strategy.analyst import Analyst
 from fastmines._kernel.strategy.outlook import WEIGHTS
 from tests.reference import deep as reference
 from tests.reference.lookahead import number_at, parts_by_number
 from tests.reference.solver import layouts_fitting
 from tests.test_lookahead import first
-from tests.test_solver import assert_sound, lattice, view_of
 
 pytestmark = pytest.mark.every_backend
 
@@ -75,6 +74,22 @@ def test_the_score_of_a_guess_matches_a_search_over_every_layout(length, most_wi
     assert min(widths) <= most_width
 
 
+def test_the_stakes_in_forced_guesses_match_enumeration():
+    spec, weights, largest = Spec(4, 5, 6), list(WEIGHTS.values()), 0
+    for analysis in first(4, guesses(spec, "narrow search")):
+        position = reference.Position.of(analysis.view.tolist(), spec.mines)
+        found = Analyst(*spec.shape).terms(analysis.view, spec.mines, weights, 1)
+        for cell, terms in found.items():
+            named, safety = dict(zip(WEIGHTS, terms, strict=True)), 1 - position.risks[cell]
+            # The strategy may overlook the rarest guesses.
+            shared, spared, slack = reference.stakes(position, cell, least_share=0.003)
+            found_shared = np.expm1(named["shared risk"]) * safety
+            assert shared - 1e-9 < found_shared < shared + slack + 1e-9
+            assert named["spared risk"] * safety == pytest.approx(spared, abs=slack + 1e-9)
+            largest = max(largest, shared / max(slack, 1e-9))
+    assert largest > 2
+
+
 def test_a_narrow_search_states_what_its_way_of_playing_wins():
     spec = Spec(4, 5, 6)
 
@@ -94,23 +109,6 @@ def test_a_narrow_search_states_what_its_way_of_playing_wins():
     assert f"at least {stated:.1%}" in analysis.reason
     # Once few layouts are left, `deep` searches in full, so it does a little better.
     assert stated <= wins(analysis.view, layouts) / len(layouts) < stated + 0.02
-
-
-def test_only_the_move_differs_from_greedy():
-    for seed in range(60):
-        layout = deal(Spec(8, 8, 16), seed=seed)
-        view = view_of(layout, np.random.default_rng(seed).random(layout.shape) < seed / 100)
-        greedy, deep = analyze(view, 16), look_deep(view, 16)
-        np.testing.assert_allclose(deep.probabilities, greedy.probabilities, atol=1e-12)
-        assert deep.best == greedy.best if deep.safe else deep.probabilities[deep.best] < 1
-
-
-def test_tangled_and_huge_positions_stay_within_the_budget():
-    layout, view = lattice(21, 4)
-    assert_sound(look_deep(view, layout.sum()), layout)
-    chain = look_deep([[HIDDEN, 1, HIDDEN, 1, HIDDEN] * 1500], 1900)
-    assert chain.probabilities[chain.best] < 1
-    assert look_deep(np.full((1024, 1024), HIDDEN), 200_000).best == (0, 0)
 
 
 def test_threads_agree():

@@ -109,22 +109,24 @@ def test_a_forced_guess_comes_before_a_safer_one():
     assert ahead.reason.startswith("Its 50.0% risk is a guess that no number can ever settle")
 
 
-def test_only_the_move_differs_from_greedy():
+@pytest.mark.parametrize("strategy", ["lookahead", "deep"])
+def test_only_the_move_differs_from_greedy(strategy):
     for seed in range(200):
         layout = deal(Spec(8, 8, 16), seed=seed)
         view = view_of(layout, np.random.default_rng(seed).random(layout.shape) < seed / 300)
-        greedy, ahead = analyze(view, 16), look_ahead(view, 16)
+        greedy, ahead = analyze(view, 16), analyze(view, 16, strategy=strategy)
         np.testing.assert_allclose(ahead.probabilities, greedy.probabilities, atol=1e-12)
         assert (ahead.safe, ahead.mines) == (greedy.safe, greedy.mines)
         assert ahead.best == greedy.best if ahead.safe else ahead.probabilities[ahead.best] < 1
 
 
-def test_tangled_and_huge_positions_stay_within_the_budget():
+@pytest.mark.parametrize("strategy", ["lookahead", "deep"])
+def test_tangled_and_huge_positions_stay_within_the_budget(strategy):
     layout, view = lattice(21, 4)
-    assert_sound(look_ahead(view, layout.sum()), layout)
-    chain = look_ahead([[HIDDEN, 1, HIDDEN, 1, HIDDEN] * 1500], 1900)
+    assert_sound(analyze(view, layout.sum(), strategy=strategy), layout)
+    chain = analyze([[HIDDEN, 1, HIDDEN, 1, HIDDEN] * 1500], 1900, strategy=strategy)
     assert chain.probabilities[chain.best] < 1
-    assert look_ahead(np.full((1024, 1024), HIDDEN), 200_000).best == (0, 0)
+    assert analyze(np.full((1024, 1024), HIDDEN), 200_000, strategy=strategy).best == (0, 0)
 
 
 @pytest.mark.parametrize(

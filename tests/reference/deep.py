@@ -104,3 +104,39 @@ def score_range(start, first_cell, weights, length):
         return [sum(weights[name] * value for name, value in terms.items())]
 
     return follow(start, first_cell, 1, 1, False)
+
+
+def forced_guesses(position):
+    """Each pair or square that no number could settle: its cells, and its layouts one way round."""
+    for row, col in position.hidden:
+        for mines, safe in [
+            ({(row, col)}, {(row, col + 1)}),
+            ({(row, col)}, {(row + 1, col)}),
+            ({(row, col), (row + 1, col + 1)}, {(row, col + 1), (row + 1, col)}),
+        ]:
+            cells = mines | safe
+            tellers = {
+                other
+                for cell in cells
+                for other in position.around(cell) - cells
+                if len(position.around(other) & mines) != len(position.around(other) & safe)
+            }
+            layouts = [one for one in position.layouts if mines | tellers <= one and not safe & one]
+            if cells <= position.hidden and layouts:
+                yield cells, layouts
+
+
+def stakes(position, cell, least_share):
+    """A cell's shared and spared risk, and a bound on what the rarer guesses add to them."""
+    shared = spared = slack = 0
+    for cells, layouts in forced_guesses(position):
+        share = len(layouts) / len(position.layouts)
+        if share < least_share:
+            slack += share
+        elif cell in cells:
+            shared += share
+        else:
+            spared += share * (
+                sum(cell in one for one in layouts) / len(layouts) - position.risks[cell]
+            )
+    return shared, spared, slack

@@ -19,7 +19,7 @@ cdef struct Memo:
 
 # How far a search goes.
 cdef struct Reach:
-    int layouts             # at most those that `make_endgame` was given
+    int layouts
     int64_t work            # in layouts looked at
     int width               # the safest cells that are tried at each move
 
@@ -27,6 +27,7 @@ cdef struct Endgame:
     int64_t cells[ENDGAME_CELLS]
     uint64_t neighbours[ENDGAME_CELLS]  # as masks of indices into `cells`
     int cell_count, layout_count
+    int most_layouts        # that there is room for, whatever a reach allows
     uint8_t* shown          # for each layout, 64 bytes: 0 at a mine, else 1 + the mines around
     uint16_t* sets          # lists of layouts, one for each depth of the search
     Memo* memos

@@ -43,7 +43,7 @@ cdef int make_endgame(Endgame* endgame, Arena arena, int most_layouts) except -1
     endgame.shown = <uint8_t*>arena.take_unset(most_layouts, ENDGAME_CELLS)
     endgame.sets = <uint16_t*>arena.take_unset(most_layouts * (ENDGAME_CELLS + 2), sizeof(uint16_t))
     endgame.memos = <Memo*>arena.take(MEMOS, sizeof(Memo))
-    endgame.limits, endgame.generation = arena.growable(), 0
+    endgame.limits, endgame.generation, endgame.most_layouts = arena.growable(), 0, most_layouts
     return 0
 
 
@@ -236,7 +236,8 @@ cdef int most_wins(Endgame* endgame, uint16_t* layouts, int count, int to_beat) 
 
 
 cdef Status list_endgame(Endgame* endgame, Solver* solver, Reach reach) noexcept nogil:
-    if not is_small(solver, reach.layouts) or solver.position.cells == solver.position.mines:
+    if (not is_small(solver, min(reach.layouts, endgame.most_layouts))
+            or solver.position.cells == solver.position.mines):
         return OVER_BUDGET
     if not reserve(endgame.limits, solver.frontier.node_count * sizeof(Limits)):
         return OUT_OF_MEMORY

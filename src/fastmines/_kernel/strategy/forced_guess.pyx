@@ -61,6 +61,7 @@ cdef inline int64_t cell_at(const Grid* grid, Offset origin, Offset offset) noex
 
 cdef double chance_of(Trials* trials, int64_t cell, Offset origin, const Pattern* pattern,
                       double least, int most_supposed, double least_odds) noexcept nogil:
+    """If it is above 0, the trial then holds the position with the pattern in place."""
     cdef const Solver* base = trials.base
     cdef const Grid* grid = base.position.grid
     cdef int64_t needed[6]
@@ -119,7 +120,8 @@ cdef void add_stakes(Trials* trials, int64_t cell, Offset origin, const Pattern*
                      Stake* stakes, int count) noexcept nogil:
     cdef const Solver* base = trials.base
     cdef const Grid* grid = base.position.grid
-    cdef double risk, chance = chance_of(trials, cell, origin, pattern, 0, 6, LEAST_ODDS)
+    cdef double risk, chance = chance_of(trials, cell, origin, pattern, 0, pattern.mine_count,
+                                         LEAST_ODDS)
     cdef int64_t other
     cdef int at
     if chance <= 0:
