@@ -40,7 +40,7 @@ class Dealt:
         return self._deck.start if self._has_start else None
 
     @property
-    def no_guess(self) -> bool:
+    def no_guess(self) -> bool | str:
         return self._deck.no_guess
 
     def copy(self) -> Self:

@@ -3,7 +3,7 @@
 import os
 from typing import Any, NamedTuple
 
-from fastmines._base.checks import one_of, whole_number, yes_or_no
+from fastmines._base.checks import one_of, whole_number
 from fastmines._base.types import Cell, CellLike
 from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.play.dealer import Dealer
@@ -12,6 +12,7 @@ from fastmines.spec import Spec, SpecLike, as_spec, check_solver_size
 # How far from the start each rule keeps mines.
 CLEARANCES = {"safe": 0, "opening": 1, "any": -1}
 INDEX_LIMIT = 2**63 - 1
+REPAIR = "repair"
 
 
 class Deck(NamedTuple):
@@ -21,7 +22,7 @@ class Deck(NamedTuple):
     seed: int
     first_click: str
     start: Cell
-    no_guess: bool
+    no_guess: bool | str
 
     @property
     def rule(self) -> str:
@@ -30,8 +31,8 @@ class Deck(NamedTuple):
 
     def dealer(self) -> Dealer:
         spec, seed, _, (row, col), no_guess = self
-        clearance = CLEARANCES[self.rule]
-        return Dealer(spec.rows, spec.cols, spec.mines, clearance, row, col, no_guess, seed)
+        clearance, repairs = CLEARANCES[self.rule], no_guess == REPAIR
+        return Dealer(*spec.shape, spec.mines, clearance, row, col, bool(no_guess), seed, repairs)
 
     def to_dict(self) -> dict[str, Any]:
         spec = {"rows": self.spec.rows, "cols": self.spec.cols, "mines": self.spec.mines}
@@ -43,14 +44,14 @@ def make_deck(
     seed: int | None,
     first_click: str,
     start: CellLike | None,
-    no_guess: bool,
+    no_guess: bool | str,
     *,
     player_starts: bool = False,
 ) -> Deck:
     """With `player_starts`, a missing start stands for any cell, so the mines must fit all."""
     spec = as_spec(spec)
     first_click = one_of(first_click, "first_click", CLEARANCES)
-    no_guess = yes_or_no(no_guess, "no_guess")
+    no_guess = _checked_no_guess(no_guess)
     seed = (
         int.from_bytes(os.urandom(8)) if seed is None else whole_number(seed, "seed", 0, 2**64 - 1)
     )
@@ -67,6 +68,14 @@ def make_deck(
             f"{spec.rows}x{spec.cols}: at most {room} fit"
         )
     return Deck(spec, seed, first_click, cell, no_guess)
+
+
+def _checked_no_guess(value: object) -> bool | str:
+    if value in (False, True):
+        return bool(value)
+    if value != REPAIR:
+        raise TypeError(f"no_guess must be True, False or {REPAIR!r}, not {value!r:.60}")
+    return REPAIR
 
 
 def _default_opening(spec: Spec) -> Cell:

@@ -15,7 +15,7 @@ class _Options(TypedDict, total=False):
     index: int
     first_click: str
     start: CellLike | None
-    no_guess: bool
+    no_guess: bool | str
 
 
 @overload
@@ -30,13 +30,14 @@ def deal(
     index: int = 0,
     first_click: str = "safe",
     start: CellLike | None = None,
-    no_guess: bool = False,
+    no_guess: bool | str = False,
 ) -> Layout:
     """Deal layout number `index` of a seed, or a stack of `count` layouts from that number on.
 
     `first_click` is "safe" (no mine at `start`), "opening" (nor beside it) or "any". With
     `no_guess`, the layout can be cleared from `start` by proof alone. Every permitted layout is
-    equally likely, and the same arguments give the same layouts on every machine.
+    equally likely, except with `no_guess="repair"`, which moves mines and so works at any density.
+    The same arguments give the same layouts on every machine.
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     rows, cols = deck.spec.rows, deck.spec.cols

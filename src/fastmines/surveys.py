@@ -87,7 +87,7 @@ def survey(
     index: int = 0,
     first_click: str = "safe",
     start: CellLike | None = None,
-    no_guess: bool = False,
+    no_guess: bool | str = False,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[Survey], object] | None = None,

@@ -16,7 +16,7 @@ class Run:
     seed: int
     first_click: str
     start: Cell
-    no_guess: bool
+    no_guess: bool | str
     index: int
     """The number of the first layout."""
 

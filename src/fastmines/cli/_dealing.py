@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from fastmines._deck import CLEARANCES, Deck, make_deck
+from fastmines._deck import CLEARANCES, REPAIR, Deck, make_deck
 from fastmines._presets import changed_preset
 from fastmines.spec import PRESETS, Spec
 
@@ -31,6 +31,11 @@ def add_dealing_options(parser: argparse.ArgumentParser, *, sweeps: bool) -> Non
     layouts.add_argument("--first-click", choices=CLEARANCES, default="safe", help="default: safe")
     layouts.add_argument("--start", nargs="+", metavar=("ROW", "COL"), help="the first cell")
     layouts.add_argument("--no-guess", action="store_true", help="only layouts that need no guess")
+    layouts.add_argument(
+        "--repair",
+        action="store_true",
+        help="move mines until no guess is needed: works at any density, but is not uniform",
+    )
 
 
 def _sweep(text: str) -> range:
@@ -87,10 +92,11 @@ def decks_from(arguments: argparse.Namespace) -> list[Deck]:
     if arguments.start and arguments.start[-1] in PRESETS:  # --start takes one word or two
         arguments.preset = arguments.start.pop()
     decks: list[Deck] = []
+    no_guess = REPAIR if arguments.repair else arguments.no_guess
     for spec in _specs(arguments):
         seed = decks[0].seed if decks else arguments.seed
         start = _start(arguments.start)
-        decks.append(make_deck(spec, seed, arguments.first_click, start, arguments.no_guess))
+        decks.append(make_deck(spec, seed, arguments.first_click, start, no_guess))
     return decks
 
 
@@ -99,11 +105,11 @@ def options_for(deck: Deck, mines: str) -> str:
     return (
         f"--rows {deck.spec.rows} --cols {deck.spec.cols} --mines {mines} --seed {deck.seed} "
         f"--first-click {deck.first_click} --start {deck.start[0]} {deck.start[1]}"
-        + " --no-guess"
-        * deck.no_guess
+        + {False: "", True: " --no-guess", REPAIR: " --repair"}[deck.no_guess]
     )
 
 
 def rules_of(deck: Deck) -> str:
     click = {"safe": "safe first click", "opening": "opening", "any": "unprotected first click"}
-    return f"{click[deck.rule]} at {deck.start}" + ", no guess needed" * deck.no_guess
+    promise = {False: "", True: ", no guess needed", REPAIR: ", repaired to need no guess"}
+    return f"{click[deck.rule]} at {deck.start}{promise[deck.no_guess]}"

@@ -28,6 +28,6 @@ def run(arguments: argparse.Namespace) -> int:
     destination = Destination(arguments.output, arguments.format, arguments.json)
     stack = deal(**deck._asdict(), count=count, index=arguments.index)
     destination.write(stack, {**deck.to_dict(), "index": arguments.index, "layouts": count})
-    if arguments.seed is None or arguments.no_guess:  # else the layouts could not be found again
+    if arguments.seed is None or deck.no_guess:  # else the layouts could not be found again
         print(f"Seed {deck.seed}, {rules_of(deck)}", file=sys.stderr)
     return 0

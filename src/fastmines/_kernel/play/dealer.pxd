@@ -7,6 +7,7 @@ from ..base.status cimport Status
 from ..base.stopping cimport Stop, StopFlag
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
+from .repair cimport Repairer
 from .sampling cimport Deck
 from .tile_rules cimport Table
 
@@ -18,11 +19,13 @@ cdef class Dealer:
     cdef Deck deck
     cdef Table table
     cdef Solver solver      # made only when it is needed
-    cdef bint has_solver, no_guess
+    cdef Repairer repairer  # likewise
+    cdef bint has_solver, no_guess, repairs
     cdef uint64_t seed
     cdef int64_t given_up   # the layout number for which the search for a no-guess layout ran out
 
     cdef int need_solver(self) except -1
     cdef Status deal(self, int64_t index, Stop* stop) noexcept nogil
+    cdef Status search(self, int64_t index, Stop* stop) noexcept nogil
     # Raises the error, if any, that a run of the kernel ended with.
     cdef int check(self, Status status, StopFlag flag) except -1

@@ -13,4 +13,6 @@ cdef struct Deck:
     int64_t start_row, start_col
 
 
+# How many cells the first click leaves free for mines.
+cdef int64_t free_cells(const Deck* deck) noexcept nogil
 cdef void deal_plane(const Deck* deck, Stream stream, uint64_t* mines) noexcept nogil

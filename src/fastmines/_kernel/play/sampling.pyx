@@ -24,6 +24,11 @@ cdef inline Box kept_clear(const Deck* deck) noexcept nogil:
                min(deck.start_col + deck.clearance + 1, deck.grid.cols))
 
 
+cdef int64_t free_cells(const Deck* deck) noexcept nogil:
+    cdef Box clear = kept_clear(deck)
+    return deck.grid.rows * deck.grid.cols - (clear.bottom - clear.top) * (clear.right - clear.left)
+
+
 cdef inline int64_t set_box(const Grid* grid, uint64_t* plane, Box box, bint marked) noexcept nogil:
     """Mark or clear a box, and return how many marks it had."""
     cdef int64_t row, cell, marks = 0
@@ -77,8 +82,7 @@ cdef inline void toggle_random(const Grid* grid, Stream* stream, uint64_t* plane
 cdef void deal_plane(const Deck* deck, Stream stream, uint64_t* mines) noexcept nogil:
     cdef Grid grid = deck.grid[0]
     cdef Box clear = kept_clear(deck)
-    cdef int64_t kept = (clear.bottom - clear.top) * (clear.right - clear.left)
-    cdef int64_t free = grid.rows * grid.cols - kept
+    cdef int64_t free = free_cells(deck)
     # On a crowded board the safe cells are marked instead, so that unmarked ones are easy to hit.
     cdef bint crowded = 2 * deck.mines > free
     cdef int64_t wanted = free - deck.mines if crowded else deck.mines, word
