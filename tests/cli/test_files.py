@@ -63,7 +63,7 @@ def test_analyze_names_the_move():
 
 
 def position_from(*words):
-    add_position_options(parser := argparse.ArgumentParser())
+    add_position_options(parser := argparse.ArgumentParser(allow_abbrev=False))
     view, mines = read_position_argument(parser.parse_args(list(map(str, words))))
     return view.tolist(), mines
 

@@ -61,6 +61,8 @@ LAYOUTS = {
     "padded box": "Mine\n┌─────────┐\n" + spelled(ROWS, " ", "│ {} │") + "└─────────┘\n",
     "ruled": spelled(swapped(COUNTS, {"0": " "}), " | ", "| {} |\n+---+---+---+---+"),
     "gap in a frame": "+----+\n" + spelled(ROWS, around="|{}|\n").rstrip() + "\n+----+",
+    "fence with a language": "```bash\n" + spelled(ROWS) + "```",
+    "side above a table": "4\n" + spelled(BINARY, ","),
     "inline fence": "```" + spelled(ROWS).rstrip() + "```",
     "spoilers": spelled(SPOILERS, " "),
     "unparted spoilers": spelled(SPOILERS),
@@ -69,7 +71,7 @@ LAYOUTS = {
         f"{mine} and empty fields, {separator!r}": spelled(
             swapped(ROWS, {"*": mine, ".": ""}), separator
         )
-        for mine in "M*x"
+        for mine in "M*x1"
         for separator in ",;\t"
     },
     "M and spaces": spelled(swapped(ROWS, {"*": "M", ".": " "})),
@@ -109,6 +111,9 @@ def test_a_table_of_0_and_1_may_have_a_stray_empty_line_but_not_two_layouts(save
         ("no,yes\nno,no", "no board|title|one cell", {"no": "safe", "yes": "mine"}, ".* .."),
         ("[[0, 1, null]]", "--mark null=", {"null": "mine"}, "..*"),
         ("9 1 1\n1 1 10", "--mark 9=", {"9": "mine", "1": "safe"}, "*.. ..*"),
+        ("M,\nM,", "cells or padding.*--mark =safe", {"": "safe"}, "*. *."),
+        ("None None 1\n0 0 1", "--mark None=", {"None": "safe", 0: "safe", 1: "mine"}, "..* ..*"),
+        ("nan,nan\n.,*", "--mark nan=", {"nan": "safe"}, ".. .*"),
         ("*1 \n11 ", "cells or padding.*--mark =0", {"": "0"}, "*.. ..."),
     ],
 )
@@ -139,12 +144,22 @@ def test_a_doubtful_mark_is_refused_with_the_option_that_settles_it(
         ("0,,1\n1,0,0", r"line 1: an empty cell at \(0, 1\)"),
         ("qzwyk\neemee", "line 1: this may be a title or a row"),
         (",0,1,2\n0,0,0,1", "labels"),
+        (b"\xa0\xa0EM\n\nEE", "line 1: .*save the file as UTF-8"),
+        (b'[["E",\xa0"M"]]', "line 1: .*save the file as UTF-8"),
         (b"..\xa4\n...", "line 1: .*save the file as UTF-8"),
     ],
 )
 def test_what_a_file_states_must_agree(saved, content, message):
     with pytest.raises(FormatError, match=message):
         read_layouts(saved(content))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [("MM \nMM ", "** **"), (" M \n M ", ".*. .*."), ("0,0,1\n,,\n1,0,0", "..* *..")],
+)
+def test_blanks_are_cells_only_where_they_are_no_padding(saved, text, rows):
+    assert list(map(as_rows, read_layouts(saved(text)))) == [rows.split()]
 
 
 def test_any_one_wrong_count_is_found(saved):
@@ -244,6 +259,8 @@ def test_a_missing_total_is_told_from_other_errors():
         ("01F.\n01..", r"'\.' at \(0, 3\) has no known meaning"),
         ("1x\nxx\nxx", r"--mark x="),
         ("⬛1⬜\n⬛1⬜", "'⬛' at .* has no known meaning"),
+        ("  A B C\n1 ? ? ?\n2 ? 1 ?", "labels of the columns"),
+        ("0 ? ?\n1 ? 1\n2 ? ?", "labels of the rows"),
         ("0 1 2 3\n? ? ? ?", "labels"),
     ],
 )
@@ -296,12 +313,13 @@ def test_arrays_and_stacks(saved, array):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (npy(np.array([[print]]), allow_pickle=True), "never pickles"),
+        (npy(np.array([[print]]), allow_pickle=True), "allow_pickle=False"),
         (npy([0, 1]), r"not \(2,\)"),
         (npy([[0.5, 1]]), r"'0.5' at \(0, 0\)"),
-        (npy([[0, 1]])[:-1], "bytes, not"),
-        (npy([[0, 1]]).replace(b"(1, 2), }" + b" " * 12, b"(99999999999, 1, 2),}"), "bytes, not"),
-        (npy([[0, 1]])[:20], "not a .npy file"),
+        (npy([[0, 1]])[:-1], "not a readable"),
+        (npy([[0, 1]]) * 2, "more after its array"),
+        (npy([[0, 1]]).replace(b"(1, 2), }" + b" " * 12, b"(99999999999, 1, 2),}"), "readable"),
+        (npy([[0, 1]])[:20], "not a readable"),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else value,
 )

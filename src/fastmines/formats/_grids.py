@@ -145,12 +145,9 @@ class Grid(NamedTuple):
         return cut(cells.translate(_AS_POSITION).decode(), self.cols), total
 
     def check_known(self) -> None:
-        if (at := self.cells.find(ord(UNKNOWN))) < 0:
-            return
-        cell, mark = self._named(at), self._mark(at)
-        if "\ufffd" in mark:
-            raise FormatError(f"{cell} is not UTF-8: save the file as UTF-8")
-        raise FormatError(f"{cell} has no known meaning. Give it one with {advice(mark)}")
+        if (at := self.cells.find(ord(UNKNOWN))) >= 0:
+            option = advice(self._mark(at))
+            raise FormatError(f"{self._named(at)} has no known meaning. Give it one with {option}")
 
     def _played(self, mines: bytes) -> bytes:
         """The cells, less numbers that are no sign of play."""

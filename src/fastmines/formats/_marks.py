@@ -39,7 +39,6 @@ _SPELLINGS = {
 }
 _USUAL = {mark: meaning for meaning, marks in _SPELLINGS.items() for mark in marks.split()}
 _USUAL |= {".": BLANK, " ": BLANK}
-_QUESTIONS = {"?", "❓"}  # a player puts these on some of the hidden cells
 _WORDS = {"": " ", "true": "1", "false": "0"}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]?)([.,][0-9]*)?(e[+-][0-9]{1,3})?", re.IGNORECASE)
 
@@ -77,7 +76,7 @@ def meaning_of(mark: str, marks: Marks) -> str:
     return marks.get(mark) or marks.get(mark.swapcase()) or _USUAL.get(mark.upper(), UNKNOWN)
 
 
-def is_cell(field: str, marks: Marks) -> bool:
+def is_cell(field: str, marks: Marks = NO_MARKS) -> bool:
     mark = mark_of(field)
     return len(mark) == 1 or meaning_of(mark, marks) != UNKNOWN or bool(_NUMBER.fullmatch(mark))
 
@@ -86,52 +85,6 @@ def given_among(used: Collection[str], marks: Marks) -> Marks:
     """The caller's marks that a file uses. They hold in either case, unless it uses both."""
     others = {mark.swapcase(): meaning for mark, meaning in marks.items() if mark not in used}
     return {mark: meaning for mark, meaning in {**others, **marks}.items() if mark in used}
-
-
-def meanings_of(used: Collection[str], given: Marks, explosions: int) -> Marks:
-    """One meaning for each mark of a file. A mark that the others put in doubt is UNKNOWN."""
-    if not given and set(used) - COUNTS in (set(), {"0"}, {"0", " "}):  # nothing else is a mine
-        return {mark: {"0": SAFE, "1": MINE}.get(mark, UNKNOWN) for mark in used}
-    usual = {mark: meaning_of(mark, NO_MARKS) for mark in sorted(used) if mark not in given}
-    present = {*usual.values(), *given.values()}
-    is_lettered = not {SAFE, "B"}.isdisjoint(usual.values())
-    has_counts = not COUNTS.isdisjoint(present)
-    mines = (mark.upper() for mark, meaning in usual.items() if meaning in (MINE, COVERED))
-    usual_mine = "M" if is_lettered else next(mines, "")
-    covers = {mark.upper() for mark, meaning in {**usual, **given}.items() if meaning == HIDDEN}
-
-    def in_context(mark: str, meaning: str) -> str:
-        others = present - {meaning}
-        if meaning in (MINE, COVERED):
-            if mark.upper() != usual_mine:  # a second mark for mines must stand for something else
-                return UNKNOWN
-            if not others and _NUMBER.fullmatch(mark):  # no count vouches for it
-                return HIDDEN if meaning == COVERED else UNKNOWN
-            return meaning if has_counts else MINE
-        if meaning == HIDDEN and mark not in _QUESTIONS:  # of two squares, one is an open 0
-            return meaning if len(covers - _QUESTIONS) == 1 else UNKNOWN
-        if meaning == EXPLODED:
-            is_letter = mark in ("X", "x")
-            if is_lettered and (has_counts or SAFE in usual.values()):
-                return meaning
-            if others and others <= {BLANK, SAFE, "0", *COUNTS}:  # the only mark for a mine
-                return meaning if is_letter and has_counts and BLANK not in others else MINE
-            # X also stands for safe, hidden, flag and the first click.
-            may_be_start = is_letter and others > {MINE} and not has_counts
-            return UNKNOWN if explosions > 1 or may_be_start else meaning
-        if meaning in ("0", "B") and others and not has_counts:
-            if others <= {MINE, EXPLODED, COVERED}:
-                return SAFE
-            return meaning if others & CLOSED else UNKNOWN  # else every cell would mean the same
-        if meaning == BLANK:
-            if is_lettered:
-                return UNKNOWN
-            if has_counts and others & {HIDDEN, FLAG, COVERED}:
-                return UNKNOWN if "0" in others or (mark == "." and " " in usual) else "0"
-            return "0" if has_counts and mark == " " and "." in usual else SAFE
-        return meaning
-
-    return {**{mark: in_context(mark, meaning) for mark, meaning in usual.items()}, **given}
 
 
 def advice(mark: str) -> str:

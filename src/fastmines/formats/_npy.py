@@ -1,7 +1,6 @@
 """NumPy's `.npy`: one grid, or a stack. An array of pickled objects is refused unread."""
 
 import io
-import math
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -46,30 +45,32 @@ def _mark(value: object) -> str:
 
 
 def _array(data: bytes) -> Any:
-    """`numpy.load` would first allocate whatever the header claims."""
     from tokenize import TokenError
 
     import numpy as np
 
-    stream, npy = io.BytesIO(data), np.lib.format
+    stream = io.BytesIO(data)
+    # NumPy parses the header as Python, and lets the parser's errors and warnings out.
+    broken = ValueError, TypeError, LookupError, SyntaxError, TokenError
+    too_large = OverflowError, MemoryError, RecursionError
     try:
         with warnings.catch_warnings(action="ignore"):
-            is_first = npy.read_magic(stream) == (1, 0)
-            read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
-            shape, is_fortran, dtype = read_header(stream)
-    except (ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError) as error:
-        raise FormatError(f"not a .npy file: {error!s:.100}") from None
-    if dtype.kind not in "biufSU" or not dtype.itemsize:
-        raise FormatError(f"it holds {dtype}, but only numbers and text are read, never pickles")
-    if len(shape) not in (2, 3) or min(shape) < 1:
-        raise FormatError(f"a grid is (rows, cols) and a stack (n, rows, cols), not {shape}")
-    check_header(0, *shape[-2:])
-    if (size := stream.tell() + math.prod(shape) * dtype.itemsize) != len(data):
-        raise FormatError(f"a .npy file with this header has {size} bytes, not {len(data)}")
-    array = np.frombuffer(data, dtype, offset=stream.tell())
-    if dtype.kind == "U" and not 0 < array.view(f"{dtype.byteorder}u4").max() < 0x110000:
-        raise FormatError("its text is empty, or is not Unicode")
-    return array.reshape([*map(int, shape)], order="F" if is_fortran else "C")
+            array = np.lib.format.read_array(stream, allow_pickle=False)
+    except (*broken, *too_large) as error:
+        raise FormatError(f"not a readable .npy file: {error!s:.100}") from None
+    if stream.read(1):
+        raise FormatError("there is more after its array: save several layouts as one stack")
+    if array.dtype.kind not in "biufSU" or not array.itemsize:
+        raise FormatError(f"it holds {array.dtype}, but only numbers and text are read")
+    if array.ndim not in (2, 3) or not array.size:
+        raise FormatError(f"a grid is (rows, cols) and a stack (n, rows, cols), not {array.shape}")
+    check_header(0, *array.shape[-2:])
+    if (
+        array.dtype.kind == "U"
+        and array.ravel().view(f"{array.dtype.byteorder}u4").max() > 0x10FFFF
+    ):
+        raise FormatError("its text is not Unicode")
+    return array
 
 
 def write(layouts: Sequence[Rows]) -> bytes:

@@ -10,7 +10,9 @@ from fastmines.errors import FormatError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILLED_LINE = re.compile(r"\S.*")
-_FENCE = re.compile(r"`{3,}(?:(?:te?xt|plain\w*|json|[ct]sv|py(?:thon)?|console)$)?", re.MULTILINE)
+# Any other word after a fence may be a first row, so it is left to be judged as a title.
+_LANGUAGE = r"te?xt|plain\w*|js(?:on)?|[ct]sv|py(?:thon)?|console|(?:ba)?sh|shell|md|markdown"
+_FENCE = rf"(?m)`{{3,}}(?:(?:{_LANGUAGE}) *$)?"
 _SPOILER = re.compile(r"\|\|`?([^|`\n]+)`?\|\|")
 _WORD_AS_CELL = re.compile(r"true|false|:\w{1,40}:")
 _NOT_GRID_LETTER = re.compile(r"[^\W\d_embxfEMBXF]|\ufffd")
@@ -35,8 +37,12 @@ def decode(data: bytes) -> str:
             f"line {line_at(text, control.start())}: the character {control[0]!r} is not text, "
             "and the file is in no binary format that can be told from its content"
         )
+    if "\ufffd" in text:
+        for number, line in filled_lines(text):
+            if "\ufffd" in line and not looks_like_title(line):
+                raise FormatError(f"line {number}: this is not UTF-8: save the file as UTF-8")
     if "`" in text:
-        text = _FENCE.sub("", text)
+        text = re.sub(_FENCE, "", text)
     return _SPOILER.sub(lambda cell: cell[1].strip() or " ", text) if "|" in text else text
 
 
@@ -77,7 +83,7 @@ def looks_like_title(line: str) -> bool:
     letters, line = strange_letters(line), line.strip()
     return len(letters) > 1 or bool(
         (letters and (line[0] == "#" or line[-1] == ":"))
-        or "\ufffd\ufffd" in line
+        or ("\ufffd" * 3 in line and not re.search("[*EMem]", line))  # a word in another encoding
         or _WORDLESS_TITLE.fullmatch(line)
     )
 

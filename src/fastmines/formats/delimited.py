@@ -1,39 +1,37 @@
 """CSV and TSV: a cell a field."""
 
 import csv
-from collections.abc import Iterator, Sequence
-from string import ascii_lowercase
+from collections.abc import Sequence
 
 from fastmines.errors import FormatError
-from fastmines.formats._cells import (
-    Headings,
-    blanks_are_cells,
-    compact,
-    could_be_size,
-    filled_span,
-    grids_of,
-    is_size,
-    marks_in,
-    split_at_blanks,
-)
+from fastmines.formats._cells import compact, grids_under, marks_in, split_at_blanks
 from fastmines.formats._grids import Block, Document, Rows, only_layout
-from fastmines.formats._marks import NO_MARKS, Marks, is_cell, mark_of
-from fastmines.formats._text import decode, looks_like_title
+from fastmines.formats._headings import Headings, is_size, take_headings
+from fastmines.formats._marks import NO_MARKS, Marks, mark_of
+from fastmines.formats._padding import (
+    are_only_mines,
+    blanks_are_zeros,
+    cells_or_padding,
+    filled_span,
+)
+from fastmines.formats._text import decode
 
+_Records = list[tuple[int, list[str]]]
 _BINARY = {"0", "1", " "}
 
 
 def read(data: bytes, marks: Marks = NO_MARKS) -> Document:
-    blocks, headings = table_of(decode(data), marks)
+    headings, blocks = table_of(decode(data), marks)
     if len(blocks) > 1:
         rows = [row for block in blocks for row in block]
-        if not marks_in(rows) <= _BINARY or _are_several_layouts(blocks):
+        is_parted = any(rows[0][0] < line < rows[-1][0] for line, _ in headings)
+        if is_parted or not marks_in(rows) <= _BINARY or _are_several_layouts(blocks):
             raise FormatError(
                 f"line {blocks[0][-1][0] + 1}: a table holds one grid, so this empty row may be a "
                 "slip or part two grids: delete it, or use --format text"
             )
         blocks = [rows]
-    return Document(grids_of(blocks, marks, headings))
+    return Document(grids_under(headings, blocks, marks))
 
 
 def _are_several_layouts(blocks: list[Block]) -> bool:
@@ -44,74 +42,61 @@ def _are_several_layouts(blocks: list[Block]) -> bool:
 
 
 def blocks_of(text: str) -> list[Block]:
-    return table_of(text, NO_MARKS)[0]
+    return table_of(text, NO_MARKS)[1]
 
 
-def table_of(text: str, marks: Marks) -> tuple[list[Block], Headings]:
-    headings: Headings = []
-    rows = list(_rows(text, marks, headings))
-    filled = (at for at, (_, row) in enumerate(rows) if filled_span(row)[1])
-    if (top := next(filled, None)) is not None and (second := next(filled, None)):
-        (line, row), (_, below) = rows[top], rows[second]
-        numbers = row[: filled_span(row)[1]]
-        if is_size(numbers, below) or (len(row) != len(below) and could_be_size(numbers)):
-            headings.append((line, " ".join(numbers)))
-            del rows[: top + 1]
+def table_of(text: str, marks: Marks) -> tuple[Headings, list[Block]]:
+    records = _records(text)
+    headings, body = take_headings(records, marks)
+    rows: Block = [(line, compact(list(map(mark_of, fields)))) for line, fields in body]
     used = marks_in(rows)
-    if blanks_are_cells(rows, used, marks):
-        _check_gap_under_title(text, headings, rows)
-        return split_at_blanks(rows), headings
+    if _empty_fields_are_cells(rows, used, marks):
+        _check_gaps_under_titles(headings, dict(records))
+        return headings, split_at_blanks(rows)
     if used <= _BINARY:  # a spreadsheet's empty row parts no layouts, as an empty line does
         rows = [(line, row) for line, row in rows if set(row) != {" "}]
-    blocks = split_at_blanks([(line, row[: filled_span(row)[1]]) for line, row in rows])
-    return list(map(_without_margin, blocks)), headings
+    blocks = split_at_blanks([(line, row[: filled_span(row).stop]) for line, row in rows])
+    return headings, list(map(_without_margin, blocks))
 
 
-def _check_gap_under_title(text: str, headings: Headings, rows: Block) -> None:
-    """A spreadsheet pads a title with empty fields, and writes a gap as a row of them."""
-    line, top = next(((line, row) for line, row in rows if row), (0, ""))
-    follows_title = set(top) == {" "} and headings and headings[-1][0] == line - 1
-    is_sized = headings and could_be_size(headings[-1][1].split())
-    if follows_title and not is_sized and text.split("\n")[line - 2].endswith(tuple(",;\t")):
-        raise FormatError(
-            f"line {line}: this empty row may be the grid's, or a gap under the title: "
-            "delete the title, and the row if it is a gap"
-        )
-
-
-def _rows(text: str, marks: Marks, titles: Headings) -> Iterator[tuple[int, Sequence[str]]]:
+def _records(text: str) -> _Records:
+    """The fields of each line. A blank line has none."""
     last = text.rstrip(" \n").rpartition("\n")[2]  # a title may have commas of its own
     delimiter = next(
         (sign for sign in ";\t," if sign in last.strip()), "\t" if "\t" in last else ","
     )
     reader = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
-    width, started = len([field for field in last.split(delimiter) if field.strip()]), False
     try:
-        for fields in reader:
-            if not started and (filled := [field.strip() for field in fields if field.strip()]):
-                if _is_title(filled, width, reader.line_num, marks):
-                    titles.append((reader.line_num, " ".join(" ".join(filled).split())))
-                    continue
-                started = True
-            is_blank = len(fields) < 2 and not "".join(fields).strip()
-            yield reader.line_num, "" if is_blank else compact(list(map(mark_of, fields)))
+        return [(reader.line_num, row if row[1:] or "".join(row).strip() else []) for row in reader]
     except csv.Error as error:
         raise FormatError(f"line {reader.line_num}: {error}") from None
 
 
-def _is_title(fields: list[str], width: int, line: int, marks: Marks) -> bool:
-    if len(fields) == 1 and could_be_size(fields[0].split()):
-        return True
-    odd = [field for field in fields if mark_of(field) not in marks]
-    if len(odd) > 1 and all(map(str.__eq__, map(str.lower, odd), ascii_lowercase)):
-        raise FormatError(f"line {line}: this may be a row, or labels of the columns: delete those")
-    could_be_row = len(fields) == width and any(is_cell(field, marks) for field in fields)
-    return any(map(looks_like_title, odd)) and not could_be_row
+def _empty_fields_are_cells(rows: Block, used: set[str], marks: Marks) -> bool:
+    if " " not in used or " " in marks:
+        return " " in used
+    if not (are_only_mines(used, marks) or used == {"1", " "}):
+        return blanks_are_zeros(rows, used, marks)
+    filled = [(line, row) for line, row in rows if row]
+    if "*" not in used and all(row.count(" ") == 1 and row[-1] == " " for _, row in filled):
+        raise cells_or_padding(filled[0][0], "safe")  # each row may only end in a separator
+    return True
+
+
+def _check_gaps_under_titles(headings: Headings, fields: dict[int, list[str]]) -> None:
+    """A spreadsheet pads a title with empty fields, and writes a gap as a row of them."""
+    for line, heading in headings:
+        below, is_padded = fields.get(line + 1), not fields[line][-1].strip()
+        if is_padded and below and not "".join(below).strip() and not is_size(heading.split()):
+            raise FormatError(
+                f"line {line + 1}: this empty row may be the grid's, or a gap under the title: "
+                "delete the title, and the row if it is a gap"
+            )
 
 
 def _without_margin(block: Block) -> Block:
     """Drop empty columns to the left of the grid."""
-    margin = min(filled_span(row)[0] for _, row in block)
+    margin = min(filled_span(row).start for _, row in block)
     return [(line, row[margin:]) for line, row in block]
 
 
