@@ -156,7 +156,12 @@ def test_what_a_file_states_must_agree(saved, content, message):
 
 @pytest.mark.parametrize(
     ("text", "rows"),
-    [("MM \nMM ", "** **"), (" M \n M ", ".*. .*."), ("0,0,1\n,,\n1,0,0", "..* *..")],
+    [
+        ("2,2\nM,E,\nE,E,", "*. .."),
+        ("MM \nMM ", "** **"),
+        (" M \n M ", ".*. .*."),
+        ("0,0,1\n,,\n1,0,0", "..* *.."),
+    ],
 )
 def test_blanks_are_cells_only_where_they_are_no_padding(saved, text, rows):
     assert list(map(as_rows, read_layouts(saved(text)))) == [rows.split()]

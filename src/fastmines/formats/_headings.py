@@ -87,6 +87,8 @@ def _could_be_counts(line: Line, below: Line) -> bool:
     if not cells:
         # A grid of one row has a 0 or a 1 in its first two cells, or starts with a mine.
         return min(map(int, numbers[:2])) <= 2 and numbers[0] != "2"
+    if isinstance(line, list) and len(line) != len(below):
+        return False
     # Blanks may be cells, so a row has one width with them and one without.
     gives_width = any(str(width) in numbers for width in (len(below), len(cells)))
     if isinstance(cells, list) and len(numbers) == len(cells) and all(map(is_cell, cells)):
