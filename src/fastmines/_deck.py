@@ -63,8 +63,9 @@ def make_deck(
         cell = _default_opening(spec) if first_click == "opening" else (0, 0)
     if first_click == "opening" and spec.mines > (room := room_beside_opening(spec, cell)):
         where = "every cell" if start is None and player_starts else cell
+        mines = "1 mine leaves" if spec.mines == 1 else f"{spec.mines} mines leave"
         raise ValueError(
-            f"{spec.mines} mines leave no room for an opening at {where} on "
+            f"{mines} no room for an opening at {where} on "
             f"{spec.rows}x{spec.cols}: at most {room} fit"
         )
     return Deck(spec, seed, first_click, cell, no_guess)

@@ -1,23 +1,33 @@
 """A server on loopback, and a browser that looks at it."""
 
 import json
+import os
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import sync_playwright
+import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import need_program
 
+LAYOUT = "....*.\n......\n*....*\n"
+FLOODED = "0001##" + "11012#" + "#1001#"
+STYLES = {"hidden": "#", "flag": "F", "blank": "0", "mine": "*", "exploded": "X", "wrong": "W"}
+
+expect.set_options(timeout=20_000)
+
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, stderr=None):
     """Yields the address, and the process."""
     program = [sys.executable, "-m", "fastmines", "play", "--no-browser", "--port", "0"]
-    with subprocess.Popen([*program, *map(str, arguments)], stdout=subprocess.PIPE) as server:
+    words = [*program, *map(str, arguments)]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=stderr) as server:
         try:
             yield re.search(r"http://\S+", server.stdout.readline().decode())[0], server
         finally:
@@ -42,3 +52,44 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
         browser.close()
+
+
+def axe_script():
+    """The source of axe-core, which is not ours to ship."""
+    if path := os.environ.get("FASTMINES_AXE"):
+        return Path(path).read_text("utf-8")
+    give_up = pytest.fail if os.environ.get("FASTMINES_REQUIRE_TOOLS") else pytest.skip
+    give_up("set FASTMINES_AXE to axe.min.js, from npm's axe-core")
+
+
+def cell(page, row, col):
+    return page.locator(f"[role=gridcell][aria-label^='Row {row + 1}, column {col + 1}:']")
+
+
+def shown(page):
+    """The board as the server spells it, once every click has been answered."""
+    expect(page.locator("[role=grid]")).to_have_attribute("aria-busy", "false")
+    styles = page.locator("[role=gridcell]").evaluate_all(
+        "all => all.map(cell => cell.classList[0])"
+    )
+    return "".join(STYLES.get(style, style[-1]) for style in styles)
+
+
+def start_custom(page, rows, cols, amount, unit="count"):
+    page.get_by_role("combobox", name="Board").select_option("custom")
+    for name, value in [("Rows", rows), ("Columns", cols), ("Mines", amount)]:
+        page.get_by_role("spinbutton", name=name).fill(str(value))
+    page.get_by_label("Unit").select_option(unit)
+    page.get_by_role("button", name="New game").click()
+
+
+def paste(page, text):
+    page.evaluate(
+        """(text) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text/plain", text);
+          const event = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+          document.body.dispatchEvent(event);
+        }""",
+        text,
+    )

@@ -1,63 +1,13 @@
 import re
+import signal
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.harness import call, chromium, serving
+from tests.web.harness import FLOODED, LAYOUT, call, cell, serving, shown, start_custom
 
 pytestmark = pytest.mark.other_programs
-
-LAYOUT = "....*.\n......\n*....*\n"
-FLOODED = "0001##" + "11012#" + "#1001#"
-STYLES = {"hidden": "#", "flag": "F", "blank": "0", "mine": "*", "exploded": "X", "wrong": "W"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    path = tmp_path_factory.mktemp("web") / "layout.txt"
-    path.write_text(LAYOUT)
-    with serving(path) as (address, _):
-        yield address
-
-
-@pytest.fixture
-def page(browser, address):
-    context, problems = browser.new_context(has_touch=True), []
-    context.on("weberror", lambda error: problems.append(error.error))
-    context.on(
-        "request", lambda sent: sent.url.startswith("http://127.0.0.1:") or problems.append(sent)
-    )
-    page = context.new_page()
-    page.goto(address)
-    shown(page)
-    yield page
-    context.close()
-    assert not problems
-
-
-def cell(page, row, col):
-    return page.get_by_label(f"Row {row + 1}, column {col + 1}:")
-
-
-def shown(page):
-    """The board as the server spells it, once every click has been answered."""
-    expect(page.get_by_role("grid")).to_have_attribute("aria-busy", "false")
-    styles = page.get_by_role("gridcell").evaluate_all("all => all.map(cell => cell.classList[0])")
-    return "".join(STYLES.get(style, style[-1]) for style in styles)
-
-
-def start_custom(page, rows, cols, amount, unit="count"):
-    page.get_by_role("combobox", name="Board").select_option("custom")
-    for name, value in [("Rows", rows), ("Columns", cols), ("Mines", amount)]:
-        page.get_by_role("spinbutton", name=name).fill(str(value))
-    page.get_by_label("Unit").select_option(unit)
-    page.get_by_role("button", name="New game").click()
 
 
 def test_a_click_floods_and_cells_are_labelled(page):
@@ -67,9 +17,13 @@ def test_a_click_floods_and_cells_are_labelled(page):
     expect(page.get_by_role("timer")).to_have_text("0:01")
 
 
-def test_flags_by_right_click_and_long_press(page):
+def test_flags_by_right_click_and_long_touch(page):
     cell(page, 2, 0).click(button="right")
-    cell(page, 0, 4).click(delay=600)
+    box, finger = cell(page, 0, 4).bounding_box(), page.context.new_cdp_session(page)
+    point = {"x": box["x"] + 9, "y": box["y"] + 9}
+    finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
+    expect(cell(page, 0, 4)).to_have_class("flag")
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     cell(page, 2, 0).click()
     assert shown(page) == "####F#" + "#" * 6 + "F#####"
     expect(page.get_by_label("Mines left")).to_have_text("1")
@@ -78,13 +32,29 @@ def test_flags_by_right_click_and_long_press(page):
     assert shown(page) == "####F1" + "#" * 12
 
 
+@pytest.mark.parametrize("buttons", [["middle"], ["left", "right"], ["right", "left"]])
+def test_the_middle_button_or_both_chord_and_a_slow_click_opens(page, buttons):
+    def press(row, col):
+        cell(page, row, col).hover()
+        for action in (page.mouse.down, page.mouse.up):
+            for button in buttons:
+                action(button=button)
+
+    cell(page, 0, 0).click(delay=450)
+    cell(page, 2, 5).click(button="right")
+    press(2, 4)
+    assert shown(page) == "0001##" + "110122" + "#1001F"
+    press(0, 4)  # a mine, which a chord does not open
+    assert shown(page)[4] == ("F" if buttons[0] == "right" else "#")
+
+
 def test_a_chord_and_a_win(page):
     cell(page, 0, 0).click()
     cell(page, 2, 5).click(button="right")
     cell(page, 2, 4).click()
     assert shown(page) == "0001##" + "110122" + "#1001F"
     cell(page, 0, 5).click()
-    expect(page.locator("#message")).to_have_text(re.compile(r"won in [\d.]+ s\. 3BV 3, .* 3BV/s"))
+    expect(page.locator("#message")).to_have_text(re.compile(r"won in .* 3BV 3, .* 3BV/s.* fewest"))
     assert shown(page).count("F") == 3
 
 
@@ -93,7 +63,7 @@ def test_a_loss_shows_the_mines_the_explosion_and_wrong_flags(page):
     cell(page, 2, 5).click(button="right")
     cell(page, 0, 4).click()
     assert shown(page) == "W###X#" + "#" * 6 + "*####F"
-    expect(page.locator("#message")).to_have_text("You hit a mine.")
+    expect(page.locator("#message")).to_contain_text("You hit a mine.")
 
 
 def test_a_whole_game_by_keyboard(page):
@@ -107,28 +77,110 @@ def test_a_whole_game_by_keyboard(page):
     expect(cell(page, 0, 0)).to_be_focused()
 
 
-def test_a_custom_size_by_mine_rate(page):
-    page.get_by_label("No guessing").check()
+def test_a_mine_rate_and_the_odds_outlast_a_reload(page):
     start_custom(page, 5, 5, 25, "percent")
     assert shown(page) == "#" * 25
+    page.keyboard.press("p")
+    expect(cell(page, 0, 0)).to_have_text("0")
+    page.reload()
+    expect(page.get_by_role("spinbutton", name="Mines")).to_have_value("25")
+    expect(page.get_by_label("Unit")).to_have_value("percent")
+    expect(cell(page, 0, 0)).to_have_text("0")
     expect(page.get_by_label("Mines left")).to_have_text("6")
     cell(page, 2, 2).click()
     assert shown(page)[12] == "0"
 
 
-@pytest.mark.parametrize(
-    ("size", "reason"),
-    [
+def test_a_refused_game_is_explained_and_keeps_the_old_one_in_place(page):
+    cell(page, 0, 0).click()
+    place = page.get_by_role("grid").bounding_box()
+    page.get_by_role("combobox", name="Board").select_option("custom")
+    page.get_by_label("No guessing").check()
+    for size, reason in [
         ((101, 5, 3), "Rows must be at most 100"),
         ((5, 5, 25), "at most 24"),
         ((5, "", 3), "Fill in"),
-    ],
-)
-def test_a_bad_size_is_explained_and_keeps_the_game(page, size, reason):
+        ((2, 2, 1), "no layout of 1 mine on 2x2"),
+    ]:
+        start_custom(page, *size)
+        expect(page.get_by_role("alert")).to_contain_text(reason)
+        assert shown(page) == FLOODED
+    page.get_by_role("combobox", name="Board").select_option("file")
+    assert page.get_by_role("grid").bounding_box() == place
+
+
+def test_a_dense_no_guess_game_is_repaired_and_its_link_says_so(page):
+    page.get_by_role("combobox", name="Board").select_option("custom")
+    page.get_by_label("No guessing").check()
+    start_custom(page, 20, 20, 35, "percent")
+    shown(page)
+    cell(page, 9, 9).click()
+    expect(page.locator("#message")).to_contain_text("Mines were moved")
+    page.get_by_role("button", name="Link").click()
+    before, link = shown(page), page.get_by_label("Link to this game").input_value()
+    assert "no_guess=repair" in link
+    page.goto(link)
+    assert shown(page) == before
+
+
+def test_links_and_new_games_leave_the_old_game_within_reach(page, address):
     cell(page, 0, 0).click()
-    start_custom(page, *size)
-    expect(page.get_by_role("alert")).to_contain_text(reason)
+    shown(page)
+    page.goto(f"{address}?first_click=corner")
+    expect(page.get_by_role("alert")).to_contain_text("does not work. First click must be")
     assert shown(page) == FLOODED
+    page.goto(f"{address}?preset=beginner")
+    assert shown(page) == "#" * 81
+    page.go_back()
+    assert shown(page) == FLOODED
+    page.keyboard.press("n")
+    expect(page.locator("#message")).to_contain_text("Back returns to your last game")
+    page.go_back()
+    expect(cell(page, 0, 3)).to_have_text("1")
+
+
+def test_a_file_game_says_what_it_cannot_promise(page):
+    choice, no_guess = page.get_by_role("combobox", name="Board"), page.get_by_label("No guessing")
+    choice.select_option("beginner")
+    no_guess.check()
+    choice.press("n")
+    assert shown(page) == "#" * 81
+    page.reload()
+    expect(no_guess).to_be_checked()
+    choice.select_option("file")
+    expect(no_guess).to_be_disabled()
+    expect(no_guess).not_to_be_checked()
+    choice.press("n")
+    expect(page.locator("#message")).to_contain_text("the first click can hit one")
+    choice.press("h")
+    expect(page.locator("#message")).to_contain_text("The file has no mine there")
+    page.keyboard.press("Enter")
+    assert shown(page) == FLOODED
+
+
+def test_a_hint_tells_a_wrong_flag_and_a_guess(page, address):
+    cell(page, 0, 0).click()
+    cell(page, 0, 5).click(button="right")
+    page.get_by_role("button", name="Link").click()
+    page.get_by_label("Link to this game").press("h")
+    expect(page.locator("#message")).to_contain_text("The flag at row 1, column 6 is wrong")
+    expect(cell(page, 0, 5)).to_have_class("flag proved")
+    page.goto(f"{address}?rows=2&cols=2&mines=1&start=0,0")
+    shown(page)
+    page.keyboard.press("h")
+    expect(page.locator("#message")).to_contain_text("A guess is due")
+    expect(page.get_by_label("suggested guess")).to_have_class("hidden guess")
+
+
+def test_a_loss_is_reviewed_and_can_be_studied(page):
+    cell(page, 0, 0).click()
+    cell(page, 2, 0).click()
+    expect(page.locator("#message")).to_contain_text("needless risk: the cell was a proved mine")
+    page.get_by_role("button", name="See the odds").click()
+    expect(cell(page, 2, 0)).to_have_text("100")
+    assert shown(page) == FLOODED
+    page.get_by_role("link", name="Play").click()
+    expect(page.locator("#message")).to_contain_text("You hit a mine")
 
 
 def test_the_hint_and_the_probabilities(page):
@@ -169,7 +221,7 @@ def test_a_link_replays_the_layout_and_the_start(page, choice):
     other.goto(page.get_by_label("Link to this game").input_value())
     assert shown(other) == before
     for tab in (page, other):
-        tab.get_by_role("gridcell").evaluate_all("all => all.slice(0, 90).map(c => c.click())")
+        tab.locator("#board .hidden").evaluate_all("all => all.slice(0, 70).map(c => c.click())")
     assert "X" in shown(page)
     assert shown(other) == shown(page)
 
@@ -189,6 +241,28 @@ def test_fast_clicks_apply_in_order_when_the_first_is_slow(page):
     cell(page, 0, 0).click()
     held[0].continue_()
     assert shown(page) == FLOODED.replace("#100", "F100")
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")
+def test_a_frozen_server_stops_the_clock_and_a_restarted_one_misses_its_file(page, tmp_path):
+    (tmp_path / "layout.txt").write_text(LAYOUT)
+    with serving(tmp_path / "layout.txt") as (address, server):
+        page.goto(address)
+        cell(page, 0, 0).click()
+        shown(page)
+        server.send_signal(signal.SIGSTOP)
+        cell(page, 2, 0).click(button="right")
+        expect(page.locator("#message")).to_have_text("Working…")
+        expect(page.get_by_role("alert")).to_contain_text("not answering")
+        clock = page.get_by_role("timer").text_content()
+        page.wait_for_timeout(1200)
+        assert page.get_by_role("timer").text_content() == clock
+        server.send_signal(signal.SIGCONT)
+        assert shown(page) == FLOODED.replace("#100", "F100")
+        expect(page.get_by_role("alert")).to_be_empty()
+    with serving("--port", urlsplit(address).port):
+        page.keyboard.press("n")
+        expect(page.get_by_role("alert")).to_contain_text("needs its layout's file")
 
 
 def test_the_page_says_when_its_game_has_expired_or_the_server_is_gone(page):

@@ -1,14 +1,21 @@
+import signal
 import socket
+import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import uvicorn
 
+from fastmines import Game, Spec
 from fastmines.web import sessions
 from fastmines.web.app import make_app
 from tests.support import assert_one_line_error, command
-from tests.web.harness import call
+from tests.web.harness import call, serving
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +55,8 @@ def test_neither_the_layout_nor_the_seed_is_sent_during_a_game(address):
         ({"seed": "9" * 30}, 400, "seed"),
         ({"start": [9, 9]}, 400, "outside"),
         ({"\ud800": 1}, 400, "not a setting"),
+        ({"rows": 2, "cols": 2, "mines": 1, "no_guess": True}, 400, "found no layout of 1 mine "),
+        ({"no_guess": "always"}, 400, "no_guess"),
         ({"file": "abc"}, 400, "file"),
         (b"[", 400, "JSON object"),
         (b"[" * 4000, 400, "JSON object"),
@@ -138,6 +147,85 @@ def test_a_slow_hint_holds_up_no_game(address, monkeypatch):
         assert not hint.done()
         may_answer.set()
         assert hint.result()[0] == 200
+
+
+def connect(address):
+    return HTTPConnection(urlsplit(address).netloc, timeout=60)
+
+
+def test_a_wrong_method_is_told_the_right_one(address):
+    with closing(connect(address)) as connection:
+        connection.request("GET", "/api/games")
+        response = connection.getresponse()
+        assert (response.status, response.getheader("Allow")) == (405, "POST")
+
+
+@pytest.mark.parametrize(
+    ("settings", "dealer"),
+    [
+        ({"mines": 99, "no_guess": 1, "seed": "5"}, True),
+        ({"mines": 200, "no_guess": True}, "repair"),
+        ({"mines": 99, "no_guess": "repair"}, "repair"),
+        ({"mines": 99}, False),
+    ],
+)
+def test_a_link_names_the_dealer_and_the_seed_of_the_librarys_layout(address, settings, dealer):
+    game = new_game(address, preset="expert", **settings)
+    call(address, f"{game}/moves", {"kind": "flag", "cell": [0, 0]})
+    state = call(address, f"{game}/moves", {"kind": "open", "cell": [4, 4]})[1]
+    link = parse_qs(urlsplit(call(address, f"{game}/link")[1]["link"]).query)
+    assert state["no_guess"] == dealer
+    assert link["no_guess"] == [{False: "0", True: "1", "repair": "repair"}[dealer]]
+    spec, seed = Spec(16, 30, settings["mines"]), int(link["seed"][0])
+    expected = Game(spec, seed=seed, first_click="opening", no_guess=dealer)
+    expected.toggle_flag((0, 0))
+    expected.reveal((4, 4))
+    assert state["cells"] == sessions.spelled(expected.view)
+
+
+def test_layouts_are_uniform_where_they_are_common(monkeypatch):
+    monkeypatch.setattr(sessions, "_PATIENCE_SECONDS", 60)
+    session = sessions.Session({"preset": "expert", "no_guess": True, "start": [3, 3]}, None)
+    assert session.state()["no_guess"] is True
+
+
+# The search for this gives up only after many seconds.
+SLOW = b'{"rows": 100, "cols": 100, "mines": 2400, "no_guess": 1, "seed": 1, "start": [50, 50]}'
+
+
+def test_a_search_ends_with_its_request(address, monkeypatch):
+    began, ended, deal = threading.Event(), threading.Event(), sessions._deal
+
+    def watched(*arguments):
+        began.set()
+        try:
+            return deal(*arguments)
+        except InterruptedError:
+            ended.set()
+            raise
+
+    monkeypatch.setattr(sessions, "_deal", watched)
+    with closing(connect(address)) as connection:
+        connection.request("POST", "/api/games", SLOW)
+        assert began.wait(60)
+    assert ended.wait(60)
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")
+def test_ctrl_c_ends_slow_requests_quietly():
+    with serving(stderr=subprocess.PIPE) as (address, server):
+        connections = [connect(address) for _ in range(5)]
+        for connection in connections[1:]:
+            connection.request("POST", "/api/games", SLOW)
+        connections[0].request("POST", "/api/games", b"{", {"Content-Length": "2"})
+        call(address, "options")
+        time.sleep(0.1)
+        server.send_signal(signal.SIGINT)
+        for connection in connections:
+            with closing(connection):
+                assert connection.getresponse().status == 503
+        assert server.communicate(timeout=60) == (b"", b"")
+        assert server.returncode == 0
 
 
 def test_a_busy_port_or_an_unplayable_file_is_one_line():

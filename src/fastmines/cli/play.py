@@ -51,16 +51,14 @@ def _listen(port: int) -> socket.socket:
 
 def run(arguments: argparse.Namespace) -> int:
     with needs_extra("web"):
-        import uvicorn
-
+        from fastmines.web._server import Server
         from fastmines.web.app import make_app
 
     app = make_app(*_game(arguments)) if arguments.file else make_app()
-    config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
     with _listen(arguments.port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
         print(f"Playing at {address} (Ctrl-C stops the server)", flush=True)
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        uvicorn.Server(config).run([listener])
+        Server(app).run([listener])
     return 0

@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -16,9 +15,13 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from fastmines._base.types import Cell, Layout
+from fastmines._kernel.base.stopping import StopFlag
+from fastmines.errors import ImpossiblePosition
 from fastmines.spec import PRESETS
-from fastmines.web.guards import OwnPageOnly, json_body, refusal
-from fastmines.web.sessions import MOST_SIDE, Session, Sessions
+from fastmines.web import _positions
+from fastmines.web._work import CancelAbandoned, Hangups, in_thread
+from fastmines.web.guards import OwnPageOnly, json_body, limited_body, refusal
+from fastmines.web.sessions import MOST_SIDE, Json, Session, Sessions, fingerprint
 
 Value = TypeVar("Value")
 
@@ -34,11 +37,11 @@ HINT_THREADS = 8
 
 
 class Api:
-    """The engine runs in threads, and hints in threads of their own, so none waits on another."""
+    """The engine runs in threads, and a hint works on a copy, so no move waits for one."""
 
     def __init__(self, file_layout: Layout | None, file_start: Cell | None = None) -> None:
         self.file_layout, self.file_start, self.sessions = file_layout, file_start, Sessions()
-        self.hint_threads = ThreadPoolExecutor(HINT_THREADS, "fastmines-hint")
+        self.hint_turns = asyncio.Semaphore(HINT_THREADS)
         self.move_locks: WeakKeyDictionary[Session, asyncio.Lock] = WeakKeyDictionary()
         self.hint_locks: WeakKeyDictionary[Session, asyncio.Lock] = WeakKeyDictionary()
 
@@ -48,47 +51,70 @@ class Api:
             raise HTTPException(404, "this game has expired")
         return session
 
-    async def _in_turn(self, request: Request, work: Callable[[Session], Value]) -> Value:
+    async def _in_turn(self, request: Request, work: Callable[[Session, StopFlag], Value]) -> Value:
         session = self._session(request)
         async with self.move_locks.setdefault(session, asyncio.Lock()):
-            return await run_in_threadpool(work, session)
+            return await in_thread(partial(work, session))
+
+    async def _read(self, request: Request, read: Callable[[Session], Value]) -> Value:
+        return await self._in_turn(request, lambda session, _: read(session))
+
+    async def _ponder(self, work: Callable[[], Json]) -> Response:
+        async with self.hint_turns:
+            return JSONResponse(await in_thread(lambda _: work()))
+
+    async def _ponder_game(self, request: Request, work: Callable[[Session], Json]) -> Response:
+        async with self.hint_locks.setdefault(self._session(request), asyncio.Lock()):
+            return await self._ponder(partial(work, await self._read(request, Session.fork)))
 
     def _added(self, session: Session) -> Response:
         return JSONResponse({"id": self.sessions.add(session), **session.state()}, 201)
 
     async def options(self, request: Request) -> Response:
         presets = {name: vars(spec) for name, spec in PRESETS.items()}
-        return JSONResponse({"presets": presets, "most_side": MOST_SIDE})
+        file = None if self.file_layout is None else fingerprint(self.file_layout)
+        limits = {"most_side": MOST_SIDE, "most_file_bytes": _positions.MOST_FILE_BYTES}
+        return JSONResponse({"presets": presets, "file": file, **limits})
 
     async def create(self, request: Request) -> Response:
-        settings = await json_body(request)
-        session = await run_in_threadpool(Session, settings, self.file_layout, self.file_start)
-        return self._added(session)
+        make = partial(Session, await json_body(request), self.file_layout, self.file_start)
+        return self._added(await in_thread(make))
 
     async def fork(self, request: Request) -> Response:
-        return self._added(await self._in_turn(request, Session.fork))
+        return self._added(await self._read(request, Session.fork))
 
     async def state(self, request: Request) -> Response:
-        return JSONResponse(await self._in_turn(request, Session.state))
+        return JSONResponse(await self._read(request, Session.state))
 
     async def move(self, request: Request) -> Response:
         body = await json_body(request)
 
-        def play(session: Session) -> object:
-            session.move(body.get("kind"), body.get("cell"))
+        def play(session: Session, flag: StopFlag) -> object:
+            session.move(body.get("kind"), body.get("cell"), flag)
             return session.state()
 
         return JSONResponse(await self._in_turn(request, play))
 
     async def link(self, request: Request) -> Response:
-        return JSONResponse({"link": await self._in_turn(request, Session.link)})
+        return JSONResponse({"link": await self._read(request, Session.link)})
+
+    async def position(self, request: Request) -> Response:
+        return JSONResponse(await self._read(request, Session.position))
 
     async def advice(self, request: Request) -> Response:
-        async with self.hint_locks.setdefault(self._session(request), asyncio.Lock()):
-            snapshot = await self._in_turn(request, Session.fork)
-            return JSONResponse(
-                await asyncio.wrap_future(self.hint_threads.submit(snapshot.advice))
-            )
+        return await self._ponder_game(request, Session.advice)
+
+    async def review(self, request: Request) -> Response:
+        return await self._ponder_game(request, Session.review)
+
+    async def read_position(self, request: Request) -> Response:
+        data = await limited_body(request, _positions.MOST_FILE_BYTES)
+        name, marks = (request.query_params.get(key, "") for key in ("name", "marks"))
+        return await self._ponder(partial(_positions.read, data, name, marks))
+
+    async def analyze_position(self, request: Request) -> Response:
+        position = await json_body(request, _positions.MOST_POSITION_BYTES)
+        return await self._ponder(partial(_positions.advise, position))
 
 
 def _file_route(path: Path) -> Route:
@@ -100,7 +126,9 @@ def _file_route(path: Path) -> Route:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
+        return refusal(error.status_code, error.detail, error.headers)
+    if isinstance(error, ImpossiblePosition):
+        return refusal(400, str(error), cell=error.cell)
     return refusal(400, str(error))
 
 
@@ -114,12 +142,19 @@ def make_app(file_layout: Layout | None = None, file_start: Cell | None = None) 
         Route("/api/games/{id}/copy", api.fork, methods=["POST"]),
         Route("/api/games/{id}/link", api.link),
         Route("/api/games/{id}/advice", api.advice),
+        Route("/api/games/{id}/review", api.review),
+        Route("/api/games/{id}/position", api.position),
+        Route("/api/positions", api.read_position, methods=["POST"]),
+        Route("/api/analysis", api.analyze_position, methods=["POST"]),
         *(_file_route(path) for path in PAGE.iterdir() if path.suffix in MEDIA_TYPES),
     ]
-    return Starlette(
+    hangups: Hangups = set()
+    app = Starlette(
         routes=routes,
-        middleware=[Middleware(OwnPageOnly)],
+        middleware=[Middleware(OwnPageOnly), Middleware(CancelAbandoned, hangups)],
         exception_handlers=dict.fromkeys(
             [HTTPException, ValueError, TypeError, IndexError], _refuse
         ),
     )
+    app.state.hangups = hangups
+    return app

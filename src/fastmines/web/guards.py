@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -20,8 +22,11 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, reason: str) -> JSONResponse:
-    return JSONResponse({"error": reason.encode(errors="replace").decode()}, status)
+def refusal(
+    status: int, reason: str, headers: Mapping[str, str] | None = None, **details: Any
+) -> JSONResponse:
+    error = reason.encode(errors="replace").decode()
+    return JSONResponse({"error": error, **details}, status, headers)
 
 
 class OwnPageOnly:
@@ -47,14 +52,18 @@ class OwnPageOnly:
         await app(scope, receive, send_with_headers)
 
 
-async def json_body(request: Request) -> Json:
-    body = b""
+async def limited_body(request: Request, most: int) -> bytes:
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > most:
+            raise HTTPException(413, f"a request may have at most {most} bytes")
+    return bytes(body)
+
+
+async def json_body(request: Request, most: int = MOST_BODY_BYTES) -> Json:
     try:
-        async for piece in request.stream():
-            body += piece
-            if len(body) > MOST_BODY_BYTES:
-                raise HTTPException(413, f"a request may have at most {MOST_BODY_BYTES} bytes")
-        value = json.loads(body)
+        value = json.loads(await limited_body(request, most))
     except (ValueError, RecursionError, ClientDisconnect):
         value = None
     if not isinstance(value, dict):

@@ -2,8 +2,10 @@
 
 import hashlib
 import secrets
+import threading
 import time
 from collections import OrderedDict
+from contextlib import suppress
 from copy import copy
 from typing import Any
 from urllib.parse import urlencode
@@ -11,22 +13,27 @@ from urllib.parse import urlencode
 import numpy as np
 
 from fastmines._base.checks import one_of, whole_number
-from fastmines._base.types import Cell, Layout
-from fastmines._deck import room_beside_opening
+from fastmines._base.types import Cell, Cells, Layout, View
+from fastmines._deck import REPAIR, Deck, make_deck, room_beside_opening
 from fastmines._kernel.base.arguments import checked_cell
+from fastmines._kernel.base.stopping import StopFlag
 from fastmines._presets import changed_preset
+from fastmines.adjacent import count_adjacent
 from fastmines.game import Game
 from fastmines.metrics import measure
 from fastmines.solver import analyze
 from fastmines.spec import Spec
 from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
+from fastmines.web._advice import STRATEGY, advice_from, review_of
 
 Json = dict[str, Any]
 
 MOST_SIDE = 100
 MOST_GAMES = 256
 # A character for each value of a view, from EXPLODED up. The end adds `*` (mine), `W` (wrong flag).
-_LETTERS = np.frombuffer(b"XF#012345678", np.uint8)
+LETTERS = "XF#012345678"
+# How long a player waits for a uniform no-guess layout before one is repaired instead.
+_PATIENCE_SECONDS = 0.2
 _SETTINGS = {"preset", "rows", "cols", "mines", "density", "no_guess", "first_click", "seed"}
 _SETTINGS |= {"start", "file"}
 
@@ -40,6 +47,14 @@ def fingerprint(layout: Layout) -> str:
     return hashlib.sha256(repr(layout.shape).encode() + layout.tobytes()).hexdigest()[:12]
 
 
+def spelled(view: View) -> str:
+    return _letters(view).tobytes().decode()
+
+
+def _letters(view: View) -> Cells:
+    return np.frombuffer(LETTERS.encode(), np.uint8)[view - EXPLODED]
+
+
 def _spec(settings: Json) -> Spec:
     check_playable(settings.get("rows", 1), settings.get("cols", 1))
     preset = settings.get("preset", None if settings.keys() & {"rows", "cols"} else "beginner")
@@ -47,61 +62,104 @@ def _spec(settings: Json) -> Spec:
     return changed_preset(preset, *numbers, names=("rows", "cols", "a mine count or a mine rate"))
 
 
-def _dealt_game(settings: Json) -> Game:
+def _deck(settings: Json) -> Deck:
     spec, seed = _spec(settings), settings.get("seed")
     if isinstance(seed, str) and seed.isdecimal():  # JavaScript's numbers are too short for a seed
         seed = int(seed)
     has_room = spec.mines <= room_beside_opening(spec)
     first_click = settings.get("first_click", "opening" if has_room else "safe")
-    return Game(spec, seed=seed, first_click=first_click, no_guess=settings.get("no_guess", False))
+    no_guess = settings.get("no_guess", False)
+    return make_deck(spec, seed, first_click, None, no_guess, player_starts=True)
+
+
+def _deal(deck: Deck, may_repair: bool, flag: StopFlag | None) -> tuple[Deck, Layout]:
+    """The layout, and the deck that gave it."""
+    layout = np.empty(deck.spec.shape, np.bool_)
+    if may_repair:
+        impatience = StopFlag()
+        timer = threading.Timer(_PATIENCE_SECONDS, impatience.request)
+        timer.start()
+        with suppress(InterruptedError, ValueError):
+            deck.dealer().deal_stack(layout, 0, 1, impatience)
+            timer.cancel()
+            return deck, layout
+        deck = deck._replace(no_guess=REPAIR)
+    deck.dealer().deal_stack(layout, 0, 1, flag)
+    return deck, layout
 
 
 class Session:
     def __init__(
-        self, settings: Json, file_layout: Layout | None, file_start: Cell | None = None
+        self,
+        settings: Json,
+        file_layout: Layout | None,
+        file_start: Cell | None = None,
+        flag: StopFlag | None = None,
     ) -> None:
         """With no settings, the server's file is played if it has one, from its first click."""
         if unknown := set(settings) - _SETTINGS:
             raise ValueError(f"{min(unknown)!r:.40} is not a setting")
         self.file = None if file_layout is None else fingerprint(file_layout)
         if settings.get("file", self.file) != self.file:
-            raise ValueError("this link needs its layout's file: run `fastmines play FILE` with it")
+            raise ValueError("this game needs its layout's file: start the server with that file")
+        self.deck: Deck | None = None
         if file_layout is not None and (not settings or "file" in settings):
             self.game = Game.from_layout(file_layout)
             if file_start is not None:
                 settings = {"start": file_start} | settings
         else:
-            self.game, self.file = _dealt_game(settings), None
+            self.deck, self.file = _deck(settings), None
+            self.game = Game(self.deck.spec)  # holds the flags until the first click
+        # A seed names one dealer's layout, so only without one may the server choose.
+        self.may_repair = settings.get("no_guess") == 1 and settings.get("seed") is None
         self.start: Cell | None = None
         self.started = self.ended = 0.0
         self.moves = 0
+        self.before_loss: View | None = None
         if "start" in settings:
-            self.move("open", settings["start"])
+            self.move("open", settings["start"], flag)
             self.started = self.ended = 0.0  # the clock waits for the player
+        elif self.deck and self.deck.no_guess:  # refuse now, while the player has the old game
+            _deal(
+                self.deck._replace(no_guess=REPAIR) if self.may_repair else self.deck, False, flag
+            )
 
     def fork(self) -> "Session":
         twin = copy(self)
         twin.game = self.game.copy()
         return twin
 
-    def move(self, kind: object, place: Any) -> None:
+    def move(self, kind: object, place: Any, flag: StopFlag | None = None) -> None:
         """`open` reveals a hidden cell and chords a number, so the page need not know which."""
-        game, cell = self.game, checked_cell(place, *self.game.spec.shape)
-        if one_of(kind, "kind", ["open", "flag"]) == "flag":
+        cell = checked_cell(place, *self.game.spec.shape)
+        kind = one_of(kind, "kind", ["open", "chord", "flag"])
+        reveals = kind == "open" and self.game.view[cell] == HIDDEN
+        if reveals and self.deck and self.game.layout is None:
+            self._deal_around(self.deck._replace(start=cell), flag)
+        game, before = self.game, self.game.view.copy()
+        if kind == "flag":
             game.toggle_flag(cell)
-        elif game.reveal(cell) if game.view[cell] == HIDDEN else game.chord(cell):
+        elif game.reveal(cell) if reveals else game.chord(cell):
             self.start, self.ended = self.start or cell, time.monotonic()
             self.started = self.started or self.ended
+            self.before_loss = before if game.status == Status.LOST else None
         self.moves += 1
+
+    def _deal_around(self, deck: Deck, flag: StopFlag | None) -> None:
+        self.deck, layout = _deal(deck, self.may_repair, flag)
+        game = Game.from_layout(layout)
+        for cell in np.argwhere(self.game.view == FLAG):
+            game.toggle_flag(cell)
+        self.game = game
 
     def state(self) -> Json:
         game, status = self.game, self.game.status
-        letters = _LETTERS[game.view - EXPLODED]
+        letters = _letters(game.view)
         is_running = bool(self.started) and status == Status.PLAYING
         seconds = (time.monotonic() if is_running else self.ended) - self.started
         state: Json = {
             **vars(game.spec),
-            "no_guess": game.no_guess,
+            "no_guess": self.deck.no_guess if self.deck else False,
             "file": self.file,
             "status": status.name.lower(),
             "mines_left": game.mines_left,
@@ -125,33 +183,43 @@ class Session:
 
     def link(self) -> str:
         """It gives the seed away, so it is sent only when asked for."""
-        game = self.game
         if self.start is None:
             raise ValueError("open a cell first: a link replays the first click too")
-        dealing = {
-            "seed": game.seed,
-            "first_click": game.first_click,
-            "no_guess": int(game.no_guess),
-        }
-        query = {"file": self.file} if self.file else vars(game.spec) | dealing
+        query: Json = {"file": self.file}
+        if deck := self.deck:
+            no_guess = REPAIR if deck.no_guess == REPAIR else int(deck.no_guess)
+            dealing = {"seed": deck.seed, "first_click": deck.first_click, "no_guess": no_guess}
+            query = vars(deck.spec) | dealing
         return "/?" + urlencode({**query, "start": "{},{}".format(*self.start)}, safe=",")
+
+    def position(self) -> Json:
+        """What the player sees or, after a loss, saw before the fatal move."""
+        view = self.game.view if self.before_loss is None else self.before_loss
+        return {**vars(self.game.spec), "cells": spelled(view)}
 
     def advice(self) -> Json:
         game = self.game
         if game.status != Status.PLAYING:
             raise ValueError("the game is over")
-        analysis = analyze(game.view, game.spec.mines, strategy="lookahead")
-        chances = np.nan_to_num(analysis.probabilities, nan=-1)
-        reason = analysis.reason
-        if game.layout is None and game._deck.rule != "any":
-            chances[:], reason = 0, "The first click is always safe."
-        return {
-            "moves": self.moves,
-            "best": analysis.best,
-            "reason": reason,
-            "exact": analysis.exact,
-            "chances": chances.ravel().tolist(),
-        }
+        advice = advice_from(analyze(game.view, game.spec.mines, strategy=STRATEGY))
+        if self.start is None and game.layout is not None:
+            # Nothing protects the first click on a file's layout, so give a safe one away.
+            best = int(np.where(game.layout, 9, count_adjacent(game.layout)).argmin())
+            advice["chances"][best] = 0
+            advice["best"] = divmod(best, game.spec.cols)
+            advice["reason"] = "The file has no mine there."
+        elif self.start is None and self.deck and self.deck.rule != "any":
+            advice["chances"] = [0.0] * game.spec.cells
+            advice["reason"] = "The first click is always safe."
+        return {"moves": self.moves, **advice}
+
+    def review(self) -> Json:
+        if self.before_loss is None:
+            raise ValueError("only a lost game has a review")
+        analysis = analyze(self.before_loss, self.game.spec.mines, strategy=STRATEGY)
+        # A chord can hit several mines. The riskiest is the one to answer for.
+        risks = np.where(self.game.view == EXPLODED, analysis.probabilities, -1)
+        return review_of(analysis, divmod(int(risks.argmax()), self.game.spec.cols))
 
 
 class Sessions:

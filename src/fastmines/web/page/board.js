@@ -10,6 +10,8 @@ const LOOKS = {
 };
 for (let n = 1; n <= 8; n++) LOOKS[n] = { style: `n${n}`, text: `${n}`, label: `${n}` };
 
+const MARKS = { proved: "suggested, safe", guess: "suggested guess", fault: "at fault" };
+
 // Only a proof shows as 0 or 100.
 function percent(chance) {
   if (chance === 0 || chance === 1) return chance * 100;
@@ -22,10 +24,11 @@ export class Board {
     this.rows = this.cols = this.cursor = 0;
     this.cells = [];
     this.drawn = [];
+    this.chances = null;
   }
 
   resize(rows, cols) {
-    Object.assign(this, { rows, cols, cells: [], drawn: [], cursor: 0 });
+    Object.assign(this, { rows, cols, cells: [], drawn: [], chances: null, cursor: 0 });
     const lines = Array.from({ length: rows }, () => {
       const line = document.createElement("div");
       line.setAttribute("role", "row");
@@ -37,6 +40,7 @@ export class Board {
       return line;
     });
     this.cells[0].tabIndex = 0;
+    this.element.style.setProperty("--rows", rows);
     this.element.style.setProperty("--cols", cols);
     this.element.replaceChildren(...lines);
   }
@@ -45,11 +49,22 @@ export class Board {
     return [Math.floor(index / this.cols), index % this.cols];
   }
 
-  // `chances` is by cell, or null; `hinted` is an index, or -1.
-  draw(letters, chances, hinted) {
+  indexOf([row, col]) {
+    return row * this.cols + col;
+  }
+
+  // The marks that suggest a cell with this chance of a mine.
+  markFor(place, chance) {
+    return { [this.indexOf(place)]: chance > 0 ? "guess" : "proved" };
+  }
+
+  // `chances` is by cell, or null; `marks` has a key of MARKS for some indices.
+  draw(letters, chances, marks) {
+    this.chances = chances;
     this.cells.forEach((cell, index) => {
-      const odds = chances && letters[index] === "#" ? percent(chances[index]) : null;
-      const key = `${letters[index]} ${odds} ${index === hinted}`;
+      const odds = letters[index] === "#" && chances?.[index] >= 0 ? percent(chances[index]) : null;
+      const mark = marks[index];
+      const key = `${letters[index]} ${odds} ${mark}`;
       if (this.drawn[index] === key) return;
       this.drawn[index] = key;
       let { style, text, label } = LOOKS[letters[index]];
@@ -57,7 +72,7 @@ export class Board {
         [style, text, label] = [`${style} odds`, `${odds}`, `${label}, ${odds}% chance of a mine`];
         cell.style.setProperty("--hue", 140 * (1 - Math.sqrt(odds / 100)));
       }
-      if (index === hinted) [style, label] = [`${style} hinted`, `${label}, suggested`];
+      if (mark) [style, label] = [`${style} ${mark}`, `${label}, ${MARKS[mark]}`];
       const [row, col] = this.placeOf(index);
       cell.className = style;
       cell.textContent = text;

@@ -3,6 +3,8 @@
 const LONG_PRESS_MS = 400;
 const DRAG_PIXELS = 10;
 const PAGE_ROWS = 10;
+const MIDDLE = 1;
+const LEFT_AND_RIGHT = 3;
 
 export function listenToPointer(board, play) {
   let press = null;
@@ -15,18 +17,30 @@ export function listenToPointer(board, play) {
     play(kind, place);
   }
 
-  // A phone follows a long press with a context menu or a click, which must not act again.
-  function flagOnce(cell) {
+  // A long press or a chord is followed by a context menu or a click, which must not act again.
+  function actOnce(kind, cell) {
     stopWaiting();
-    if (!press?.flagged) act("flag", cell);
-    if (press) press.flagged = true;
+    if (cell && !press?.hasActed) act(kind, cell);
+    if (press) press.hasActed = true;
   }
 
   board.element.addEventListener("pointerdown", (event) => {
-    const cell = cellOf(event);
     stopWaiting();
-    press = { x: event.clientX, y: event.clientY, flagged: false };
-    if (cell && event.button === 0) press.timer = setTimeout(flagOnce, LONG_PRESS_MS, cell);
+    press = { x: event.clientX, y: event.clientY, hasActed: false, isChord: false };
+    if (event.pointerType !== "mouse" && event.button === 0) {
+      press.timer = setTimeout(actOnce, LONG_PRESS_MS, "flag", cellOf(event));
+    }
+  });
+  // A second button raises no pointer event, only a mouse event.
+  board.element.addEventListener("mousedown", (event) => {
+    if (event.button !== MIDDLE && event.buttons !== LEFT_AND_RIGHT) return;
+    event.preventDefault(); // the middle button would scroll
+    press = { hasActed: false, isChord: true };
+  });
+  board.element.addEventListener("mouseup", (event) => {
+    if (!press?.isChord) return;
+    event.preventDefault(); // or it would paste
+    actOnce("chord", cellOf(event));
   });
   board.element.addEventListener("pointermove", (event) => {
     if (press && Math.hypot(event.clientX - press.x, event.clientY - press.y) > DRAG_PIXELS) {
@@ -39,16 +53,18 @@ export function listenToPointer(board, play) {
   board.element.addEventListener("keydown", () => (press = null));
   board.element.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    if (cellOf(event)) flagOnce(cellOf(event));
+    if (!press?.isChord) actOnce("flag", cellOf(event));
   });
   board.element.addEventListener("click", (event) => {
     // A screen reader's click comes with no press.
-    if (cellOf(event) && (!press?.flagged || event.detail === 0)) act("open", cellOf(event));
-    press = null;
+    if (event.detail === 0) press = null;
+    actOnce("open", cellOf(event));
+    if (!press?.isChord) press = null;
   });
 }
 
-export function listenToKeys(board, play) {
+// `kinds` gives the kind of move that each key makes.
+export function listenToKeys(board, play, kinds) {
   board.element.addEventListener("keydown", (event) => {
     const [row, col] = board.placeOf(board.cursor);
     const target = {
@@ -61,7 +77,7 @@ export function listenToKeys(board, play) {
       Home: [row, 0],
       End: [row, board.cols],
     }[event.key];
-    const kind = { Enter: "open", " ": "open", f: "flag", F: "flag" }[event.key];
+    const kind = kinds[event.key] ?? kinds[event.key.toLowerCase()];
     if (event.ctrlKey || event.metaKey || event.altKey || !(target || kind)) return;
     event.preventDefault();
     if (target) board.moveCursor(...target);

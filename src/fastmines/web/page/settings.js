@@ -3,22 +3,29 @@
 const form = document.getElementById("settings");
 const fields = form.elements;
 let presets = {};
+let file = null; // the fingerprint of the server's layout
 
-const showCustom = () => (fields.custom.hidden = fields.preset.value !== "custom");
-fields.preset.addEventListener("change", showCustom);
+function showChoice() {
+  fields.custom.hidden = fields.preset.value !== "custom";
+  // A file's layout is played as it is.
+  fields.no_guess.disabled = fields.preset.value === "file";
+  if (fields.no_guess.disabled) fields.no_guess.checked = false;
+}
+fields.preset.addEventListener("change", showChoice);
 
 export function offer(options) {
-  presets = options.presets;
+  ({ presets, file } = options);
   fields.rows.max = fields.cols.max = options.most_side;
   const titled = (name) => name[0].toUpperCase() + name.slice(1);
   fields.preset.prepend(...Object.keys(presets).map((name) => new Option(titled(name), name)));
+  if (file) fields.preset.add(new Option("From the file", "file"));
   fields.preset.selectedIndex = 0;
 }
 
 export function fromForm() {
   const choice = fields.preset.value;
   const common = { no_guess: fields.no_guess.checked };
-  if (choice === "file") return {};
+  if (choice === "file") return { file };
   if (choice !== "custom") return { preset: choice, ...common };
   const [rows, cols, amount] = ["rows", "cols", "amount"].map((name) => fields[name].valueAsNumber);
   if ([rows, cols, amount].some(Number.isNaN)) throw new Error("Fill in rows, columns and mines.");
@@ -31,26 +38,34 @@ export function fromForm() {
 export function fromLink(search) {
   const settings = {};
   const query = new URLSearchParams(search);
+  const number = (text) => (/^-?\d+$/.test(text.trim()) ? Number(text) : text);
   for (const name of ["rows", "cols", "mines", "no_guess"].filter((name) => query.has(name))) {
-    settings[name] = Number(query.get(name));
+    settings[name] = number(query.get(name));
   }
   for (const name of ["preset", "seed", "first_click", "file"].filter((name) => query.has(name))) {
     settings[name] = query.get(name);
   }
-  if (query.has("start")) settings.start = query.get("start").split(",").map(Number);
+  if (query.has("start")) settings.start = query.get("start").split(",").map(number);
   return Object.keys(settings).length ? settings : null;
+}
+
+// A game's state has a mine count, so a rate must be kept apart.
+export function remember({ rows, cols, mines }) {
+  const custom = { rows, cols, mines, amount: fields.amount.value, unit: fields.unit.value };
+  sessionStorage.setItem("custom", JSON.stringify(fields.preset.value === "custom" ? custom : null));
 }
 
 // Make the form describe a game that did not come from it.
 export function reflect(state) {
-  const matches = (spec) => ["rows", "cols", "mines"].every((name) => spec[name] === state[name]);
-  const preset = Object.keys(presets).find((name) => matches(presets[name]));
-  if (state.file) fields.preset.add(new Option("From the file", "file"));
-  fields.preset.value = state.file ? "file" : (preset ?? "custom");
-  fields.no_guess.checked = state.no_guess;
+  const matches = (spec) => spec && ["rows", "cols", "mines"].every((name) => spec[name] === state[name]);
+  const custom = JSON.parse(sessionStorage.getItem("custom"));
+  const preset = !matches(custom) && Object.keys(presets).find((name) => matches(presets[name]));
+  fields.preset.value = state.file ? "file" : preset || "custom";
+  fields.no_guess.checked = Boolean(state.no_guess);
   if (!preset) {
-    [fields.rows.value, fields.cols.value, fields.amount.value] = [state.rows, state.cols, state.mines];
-    fields.unit.value = "count";
+    const { amount, unit } = matches(custom) ? custom : { amount: state.mines, unit: "count" };
+    [fields.rows.value, fields.cols.value] = [state.rows, state.cols];
+    [fields.amount.value, fields.unit.value] = [amount, unit];
   }
-  showCustom();
+  showChoice();
 }

@@ -1,0 +1,16 @@
+// Phrases that both pages use.
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const named = ([row, col]) => `row ${row + 1}, column ${col + 1}`;
+
+export const ESTIMATES = "This position is too tangled to count, so the percentages are estimates.";
+
+// What to do about the best cell, given the position's `cells` and `cols`.
+export function suggestion({ best, reason, chances }, { cells, cols }) {
+  if (!best) return reason;
+  const index = best[0] * cols + best[1];
+  const isGuess = chances[index] > 0;
+  if (cells[index] !== "F") return `${isGuess ? "A guess is due. Try" : "Open"} ${named(best)}. ${reason}`;
+  if (isGuess) return `A guess is due. Remove the flag at ${named(best)}, and try that cell. ${reason}`;
+  return `The flag at ${named(best)} is wrong. Remove it, and open that cell. ${reason}`;
+}

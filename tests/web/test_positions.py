@@ -1,0 +1,88 @@
+import re
+
+import numpy as np
+import pytest
+
+from fastmines import analyze
+from fastmines.web import _advice, sessions
+from tests.web.harness import call
+
+
+def view_of(*rows):
+    return np.array([[-1 if mark == "#" else int(mark) for mark in row] for row in rows])
+
+
+@pytest.mark.parametrize(
+    ("rows", "mines", "cell", "verdict", "reason"),
+    [
+        (["1##", "###"], 1, (0, 1), "needless", "33.3%, and row 1, column 3 was proved safe"),
+        (["1###"], 2, (0, 1), "needless", "a proved mine"),
+        (["2###", "####", "####"], 3, (0, 1), "worse", "66.7%, and .* at 12.5%, was safer"),
+        (["####", "####", "####"], 4, (1, 1), "worse", "had the better outlook"),
+        (["1#", "##"], 1, (1, 1), "unlucky", "33.3%"),
+    ],
+)
+def test_a_fatal_click_is_judged_by_what_could_be_known(rows, mines, cell, verdict, reason):
+    review = _advice.review_of(analyze(view_of(*rows), mines, strategy="deep"), cell)
+    assert review["verdict"] == verdict
+    assert re.search(reason, review["reason"])
+
+
+def test_a_fatal_chord_is_reviewed_from_the_position_before_it():
+    session = sessions.Session({}, np.array([[0, 0, 0], [0, 1, 0]], bool))
+    with pytest.raises(ValueError, match="only a lost game"):
+        session.review()
+    for kind, cell in [("open", (0, 0)), ("flag", (0, 1)), ("chord", (0, 0)), ("open", (0, 2))]:
+        session.move(kind, cell)
+    assert session.position()["cells"] == "1F####"
+    assert session.review()["cell"] == (1, 1)
+    assert session.review()["risk"] == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize(
+    ("query", "data", "cells", "mines"),
+    [
+        ("", b"1##\r\n12#\r\n", "1##12#", None),
+        ("", b"3x2x2\n1HH\nFHH\n", "1##F##", 2),
+        ("", b"8##\n###\n", "8#####", None),
+        ("name=a.mbf", bytes([3, 2, 0, 1, 2, 1]), "######", 1),
+        ("marks=q%3Dhidden+z%3D0", b"z1q\nz1q\n", "01#01#", None),
+    ],
+)
+def test_a_position_is_read_in_any_format(address, query, data, cells, mines):
+    position = {"rows": 2, "cols": 3, "cells": cells, "mines": mines}
+    assert call(address, f"positions?{query}", data) == (200, position)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "reason"),
+    [
+        ("positions", b"1#\n#q\n", 400, "row 2, column 2 .* q=MEANING in the Marks field"),
+        ("positions", b"#" * 101, 400, "at most 100"),
+        ("positions", b"", 400, "no board"),
+        ("positions", b"#" * (2**20 + 1), 413, "at most 1048576 bytes"),
+        ("positions?marks=q", b"#", 400, "one meaning"),
+        ("analysis", {"rows": 1, "cols": 2, "cells": "#", "mines": 1}, 400, "2 characters"),
+        ("analysis", {"rows": 1, "cols": 2, "cells": "#9", "mines": 1}, 400, "2 characters"),
+        ("analysis", {"rows": 1, "cols": 2, "cells": "##"}, 400, "mines must be an integer"),
+        ("analysis", {"total": 1}, 400, "not part of a position"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_bad_position_gets_a_reason(address, path, body, status, reason):
+    answer = call(address, path, body)
+    assert answer[0] == status
+    assert re.search(reason, answer[1]["error"])
+
+
+def test_an_analysis_has_the_librarys_figures_or_the_cell_at_fault(address):
+    position = {"rows": 2, "cols": 4, "cells": "1#######", "mines": 2}
+    answer = call(address, "analysis", position)[1]
+    expected = analyze(view_of("1###", "####"), 2, strategy="deep")
+    assert answer["chances"] == pytest.approx([-1, 1 / 3, 1 / 4, 1 / 4, 1 / 3, 1 / 3, 1 / 4, 1 / 4])
+    assert [(tuple(one["cell"]), one["score"]) for one in answer["candidates"]] == [
+        (one.cell, one.score) for one in expected.candidates
+    ]
+    status, answer = call(address, "analysis", position | {"cells": "###4####"})
+    assert (status, answer["cell"]) == (400, [0, 3])
+    assert "row 1, column 4" in answer["error"]
