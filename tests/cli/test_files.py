@@ -62,6 +62,13 @@ def test_analyze_names_the_move():
     assert_one_line_error(command("analyze", "-", stdin="2x1x1\nH3"), "the 3 at (0, 1)")
 
 
+def test_analyze_takes_the_total_for_a_file_or_standard_input(tmp_path):
+    (path := tmp_path / "pasted.txt").write_text(text := "# 1 # #\n")
+    for source in (path, "-"):
+        assert "Open (0, 3)" in command("analyze", source, "--mines", 1, stdin=text).stdout
+        assert_one_line_error(command("analyze", source, stdin=text), "--mines N")
+
+
 def position_from(*words):
     add_position_options(parser := argparse.ArgumentParser(allow_abbrev=False))
     view, mines = read_position_argument(parser.parse_args(list(map(str, words))))

@@ -1,4 +1,7 @@
-"""Readers and writers of board files, a module a format. docs/formats.md describes them."""
+"""Readers and writers of board files, a module a format. docs/formats.md describes them.
+
+Patterns that most files never need are plain strings, so that start-up does not compile them.
+"""
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence

@@ -22,11 +22,10 @@ Line = str | list[str]
 """A line of text, or the fields of a line of a table."""
 _L = TypeVar("_L", str, list[str])
 
-_SIZE = re.compile(r"(\d{1,9})( ?[x×] ?| )(\d{1,9})(?:[ /](\d{1,9}))?")
-_TOTAL = re.compile(
-    r"(?:^#\s*mines\b[\s:=]*|(?:^|[,;(] ?)mines\s*[:=]\s*)(\d{1,9})\b"
-    r"|(?<![\w.])(\d{1,9}) mines\b(?! (?:left|remain|flagged|found|to ))",
-    re.IGNORECASE,
+_SIZE = r"(\d{1,9})( ?[x×] ?| )(\d{1,9})(?:[ /](\d{1,9}))?"
+_TOTAL = (
+    r"(?i)(?:^#\s*mines\b[\s:=]*|(?:^|[,;(] ?)mines\s*[:=]\s*)(\d{1,9})\b"
+    r"|(?<![\w.])(\d{1,9}) mines\b(?! (?:left|remain|flagged|found|to ))"
 )
 
 
@@ -110,7 +109,7 @@ def _is_title(number: int, line: Line, below: Line, marks: Marks) -> bool:
     if not looks_like_title(_unmarked(line, marks)):
         return False
     cells = line if isinstance(others, str) else line.split()
-    if len(cells) != len(others) or _TOTAL.search(line) or _are_words(cells, others, marks):
+    if len(cells) != len(others) or re.search(_TOTAL, line) or _are_words(cells, others, marks):
         return True
     odd = [cell for cell in cells if meaning_of(cell, marks) == UNKNOWN]
     if line[0] == "#" and not odd:  # as "#1" is a row of a position
@@ -149,7 +148,7 @@ def stated_total(headings: Headings, block: Block) -> int | None:
     total = None
     for line, heading in headings:
         stated = _total_in_size(line, heading, block)
-        if stated is None and (found := _TOTAL.search(heading)):
+        if stated is None and (found := re.search(_TOTAL, heading)):
             stated = int(found[1] or found[2])
         if stated is not None:
             if total not in (None, stated):
@@ -159,7 +158,7 @@ def stated_total(headings: Headings, block: Block) -> int | None:
 
 
 def _total_in_size(line: int, heading: str, block: Block) -> int | None:
-    if not (size := _SIZE.fullmatch(heading)):
+    if not (size := re.fullmatch(_SIZE, heading)):
         return None
     rows, cols = len(block), len(block[0][1])
     if sorted([int(size[1]), int(size[3])]) == sorted([rows, cols]):

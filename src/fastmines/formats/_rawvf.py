@@ -14,7 +14,7 @@ _KEY = re.compile(r"^[ \t'\"]*(width|height|mines|board) ?:", re.MULTILINE)
 _HEADER_LENGTH, _CELL_SIZE = 4096, 16
 _EVENTS = re.compile(r".*:|-?\d+\.\d+\s+[a-z]")  # FreeSweeper leaves out their heading
 # The time, then perhaps the column and row from 1, then the place in pixels.
-_RELEASE = re.compile(r"\S+\s+lr\s+(?:(\d{1,9})\s+(\d{1,9})|\((\d{1,9})\s+(\d{1,9})\))", re.I)
+_RELEASE = r"(?i)\S+\s+lr\s+(?:(\d{1,9})\s+(\d{1,9})|\((\d{1,9})\s+(\d{1,9})\))"
 
 
 def recognise(sample: Sample) -> bool:
@@ -57,7 +57,7 @@ def _number(values: dict[str, tuple[int, str]], key: str) -> int:
 
 def _releases(events: Iterator[tuple[int, str]], size: int) -> Iterator[tuple[int, int]]:
     for _, line in events:
-        if release := _RELEASE.match(line):
+        if release := re.match(_RELEASE, line):
             col, row, x, y = release.groups()
             if row:
                 yield int(row) - 1, int(col) - 1

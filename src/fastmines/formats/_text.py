@@ -13,8 +13,8 @@ _FILLED_LINE = re.compile(r"\S.*")
 # Any other word after a fence may be a first row, so it is left to be judged as a title.
 _LANGUAGE = r"te?xt|plain\w*|js(?:on)?|[ct]sv|py(?:thon)?|console|(?:ba)?sh|shell|md|markdown"
 _FENCE = rf"(?m)`{{3,}}(?:(?:{_LANGUAGE}) *$)?"
-_SPOILER = re.compile(r"\|\|`?([^|`\n]+)`?\|\|")
-_WORD_AS_CELL = re.compile(r"true|false|:\w{1,40}:")
+_SPOILER = r"\|\|`?([^|`\n]+)`?\|\|"
+_WORD_AS_CELL = r"true|false|:\w{1,40}:"
 _NOT_GRID_LETTER = re.compile(r"[^\W\d_embxfEMBXF]|\ufffd")
 # A number, a size or a date.
 _WORDLESS_TITLE = re.compile(r"# ?\d+|\d{1,3} ?[x×] ?\d{1,3}(/\d+)?|\d{1,4}([-/])\d\d?\2\d{1,4}")
@@ -43,7 +43,7 @@ def decode(data: bytes) -> str:
                 raise FormatError(f"line {number}: this is not UTF-8: save the file as UTF-8")
     if "`" in text:
         text = re.sub(_FENCE, "", text)
-    return _SPOILER.sub(lambda cell: cell[1].strip() or " ", text) if "|" in text else text
+    return re.sub(_SPOILER, lambda cell: cell[1].strip() or " ", text) if "|" in text else text
 
 
 def plain(text: str) -> str:
@@ -74,7 +74,9 @@ def strange_letters(line: str) -> set[str]:
     if not _NOT_GRID_LETTER.search(line, 0, _TITLE_LENGTH):
         return set()
     # The cut may split a word such as "false", so it is made again once the words are gone.
-    start = _WORD_AS_CELL.sub(lambda word: " " * len(word[0]), line[: 2 * _TITLE_LENGTH].lower())
+    start = re.sub(
+        _WORD_AS_CELL, lambda word: " " * len(word[0]), line[: 2 * _TITLE_LENGTH].lower()
+    )
     return set(_NOT_GRID_LETTER.findall(start, 0, _TITLE_LENGTH))
 
 

@@ -10,7 +10,7 @@ from fastmines.formats._text import Sample
 LEVEL_AT, CUSTOM = 5, 6
 LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}
 # As in "[0|22.5.2021.16:39:05:9912|22.16:39:11:3325|HS|B28T6.41]", where B gives the 3BV.
-_SUMMARY = re.compile(rb"\[[0-3]\|[ -Z|]{1,120}?B([0-9]{1,5})T[-0-9.,]{1,12}\]")
+_SUMMARY = rb"\[[0-3]\|[ -Z|]{1,120}?B([0-9]{1,5})T[-0-9.,]{1,12}\]"
 
 
 def has_level(data: bytes) -> bool:
@@ -32,7 +32,7 @@ def read(data: bytes) -> Document:
         rows, cols, count = LEVELS[data[LEVEL_AT]]
     pairs = cursor.take(2 * count)
     mines = ((row - 1, col - 1) for row, col in zip(pairs[::2], pairs[1::2], strict=True))
-    summary = _SUMMARY.search(data, cursor.at)
+    summary = re.search(_SUMMARY, data[cursor.at :])
     return Document.of_game(
         Grid.of_mines(rows, cols, mines), bbbv=int(summary[1]) if summary else 0
     )

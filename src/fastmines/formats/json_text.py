@@ -17,7 +17,7 @@ START = re.compile(r"(input\s*:?\s*)?([\[{]\s*([\[\]{'\"0-9]|$)|(board|click)\s*
 _LABEL = re.compile(r"[\s,;]*(?:input\s*:?\s*)?(?:(board|click)\s*=\s*)?", re.IGNORECASE)
 _ANSWER = re.compile(r"\noutput *:", re.IGNORECASE)
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
-_GAP = re.compile(r"(?<=[\w.\]])(?=\s+[-\w\[])")
+_GAP = r"(?<=[\w.\]])(?=\s+[-\w\[])"
 _ARRAY_ROW, _STRING_ROW = re.compile(r"\[[^\[\]]*\]"), re.compile(r'"[^"]*"(?!\s*:)')
 # Booleans and whole floats are equal to integers, so they are found here too.
 _USUAL_CELLS: dict[object, str] = {cell: str(cell) for cell in [*range(-9, 100), *"EMBX12345678"]}
@@ -62,7 +62,7 @@ def _as_json(text: str) -> str:
     for word in ("true", "false"):
         text = text.replace(word.title(), word).replace(word.upper(), word)
     if text.lstrip().startswith("[[") and "," not in text and '"' not in text:
-        text = _GAP.sub(",", text)  # as NumPy prints an array
+        text = re.sub(_GAP, ",", text)  # as NumPy prints an array
         text = re.sub(r"\.(?!\d)", "", text)
     return _TRAILING_COMMA.sub("", text)
 

@@ -9,7 +9,7 @@ from fastmines.formats._grids import Document, Grid, Rows, check_header, cut
 from fastmines.formats._text import Sample, decode, lines_under_title
 
 START = re.compile(r"(\S{0,2000}[?&#]|['\"])?[bm]=", re.IGNORECASE)
-_PARAMETER = re.compile(r"(?:^|[?&#;'\"])([bm])=([^&#\s'\"]*)", re.IGNORECASE)
+_PARAMETER = r"(?i)(?:^|[?&#;'\"])([bm])=([^&#\s'\"]*)"
 _PRESETS = {"1": (9, 9), "2": (16, 16), "3": (16, 30)}
 _MOST_SIDE_ON_SITES = 100
 _DIGITS = "0123456789abcdefghijklmnopqrstuv"
@@ -29,7 +29,7 @@ def read(data: bytes) -> Document:
 
 
 def _grid(number: int, line: str) -> Grid:
-    parameters = sorted(_PARAMETER.findall(line.lower()))
+    parameters = sorted(re.findall(_PARAMETER, line.lower()))
     if [name for name, _ in parameters] != ["b", "m"]:
         raise FormatError(f"line {number}: a board link has one b= and one m=")
     (_, size), (_, mines) = parameters
