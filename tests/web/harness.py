@@ -46,7 +46,10 @@ def call(address, path, body=None, headers=None):
 
 @contextmanager
 def chromium():
-    program = need_program("chromium", "chromium-browser", "google-chrome")
+    # The shell comes first, as it spends no time on a window of its own.
+    program = need_program(
+        "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    )
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=program, args=flags)
