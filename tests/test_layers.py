@@ -9,7 +9,7 @@ import pytest
 from tests.support import ROOT
 
 PACKAGE = ROOT / "src" / "fastmines"
-KERNEL = ["base", "bits", "reveal", "metrics", "solver", "strategy", "play"]
+KERNEL = ["base", "bits", "reveal", "metrics", "solver", "strategy", "play", "agents"]
 # "" is the package's own modules. They use `formats` and `_runs`, which use some of them in turn.
 ORDER = [["_base"], *([f"_kernel.{name}"] for name in KERNEL), ["", "formats", "_runs"]]
 ORDER += [["web"], ["_gate"], ["cli"]]

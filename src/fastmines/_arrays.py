@@ -1,5 +1,7 @@
 """Turns what callers pass into the arrays that the kernel reads."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -49,22 +51,58 @@ def as_layout(source: LayoutLike) -> Layout:
     return layout
 
 
+def as_stacks(source: Any) -> list[Layout]:
+    """A layout, a stack or a list of layouts, as a stack for each stretch of one size."""
+    if isinstance(source, Iterator):
+        source = list(source)
+    is_list = isinstance(source, list | tuple)
+    if is_list and (not source or len(_shape_of(source[0], "layout")) == 2):
+        stretches = groupby(map(as_layout, source), np.shape)
+        return [np.stack(list(layouts)) for _, layouts in stretches]
+    layouts = as_layouts(source)
+    return [layouts if layouts.ndim == 3 else layouts[None]]
+
+
 def as_view(source: ArrayLike) -> View:
     """A contiguous copy."""
     array = rectangular(source, "view")
     if array.ndim != 2:
         found = f"the shape {array.shape}" if array.ndim else type(source).__name__
         raise ValueError(f"a view is one 2-D array, such as game.view, not {found}")
-    if not array.size:
+    return _checked_views(array).astype(np.int8, order="C")
+
+
+def as_views(source: ArrayLike) -> View:
+    """A contiguous view or stack of views. It may share memory with `source`."""
+    array = rectangular(source, "view")
+    if array.ndim not in (2, 3):
+        raise ValueError(f"views have the shape (rows, cols) or (n, rows, cols), not {array.shape}")
+    return np.ascontiguousarray(_checked_views(array), np.int8)
+
+
+def _checked_views(array: NDArray[Any]) -> NDArray[Any]:
+    rows, cols = array.shape[-2:]
+    if not rows * cols:
         raise ValueError(f"a view has at least one row and one column, not the shape {array.shape}")
     if array.dtype.kind not in "iu":
         raise TypeError(f"a view holds integers, such as game.view, not {array.dtype}")
-    check_solver_size(*array.shape)
+    check_solver_size(rows, cols)
     if array.dtype != np.int8:  # the kernel checks bytes as it reads them
         wrong = (array < EXPLODED) | (array > 8)
         if wrong.any():
-            raise bad_view_value(array[first_place(wrong)], *first_place(wrong))
-    return array.astype(np.int8, order="C")
+            *view, row, col = place = first_place(wrong)
+            error = bad_view_value(array[place], row, col)
+            raise ValueError(f"view {view[0]}: {error}") if view else error
+    return array
+
+
+def as_mask(source: ArrayLike, games: int) -> Layout:
+    mask = rectangular(source, "mask")
+    if mask.dtype != np.bool_:
+        raise TypeError(f"mask must be boolean, such as status != 0, not {mask.dtype}")
+    if mask.shape != (games,):
+        raise ValueError(f"mask must have the shape {(games,)}, not {mask.shape}")
+    return np.ascontiguousarray(mask)
 
 
 def rectangular(source: object, noun: str) -> NDArray[Any]:

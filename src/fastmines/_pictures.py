@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fastmines._base.types import Cell, Cells, Chances, View
+from fastmines._base.types import Cell, Cells, Chances, Layout, View
 from fastmines.views import EXPLODED, FLAG, HIDDEN
 
 if TYPE_CHECKING:
@@ -46,11 +46,23 @@ _GLYPHS = {
     "6": "74757", "7": "71122", "8": "75757", "F": "74644", "X": "55255",
 }  # fmt: skip
 
+_MINE, _WRONG_FLAG = Look("*", "#111827", _CLOSED), Look("W", "#ffffff", "#b45309")
+_LABEL_COLOUR = "#7b8494"
+
 Picture = Iterable[list[Look]]
+Table = list[list[str]]
+"""A header, and then rows."""
 
 
 def of_view(view: View) -> Picture:
     return ([LOOKS[value] for value in row.tolist()] for row in view)
+
+
+def of_view_and_mines(view: View, layout: Layout) -> Picture:
+    for looks, values, mines in zip(of_view(view), view, layout, strict=True):
+        for col in np.flatnonzero(mines & (values == HIDDEN) | ~mines & (values == FLAG)):
+            looks[col] = _MINE if mines[col] else _WRONG_FLAG
+        yield looks
 
 
 def of_chances(view: View, chances: Chances, best: Cell | None) -> Iterator[list[Look]]:
@@ -61,13 +73,20 @@ def of_chances(view: View, chances: Chances, best: Cell | None) -> Iterator[list
             for value, chance in zip(values.tolist(), shares.tolist(), strict=True)
         ]
         if best is not None and best[0] == row and best[1] < len(looks):
-            looks[best[1]] = Look(f">{looks[best[1]].text}", "#ffffff", "#1d4ed8")
-        yield [look._replace(text=look.text.rjust(4)) for look in looks]
+            looks[best[1]] = Look(f"[{looks[best[1]].text}]", "#ffffff", "#1d4ed8")
+        yield [look._replace(text=look.text.rjust(5)) for look in looks]
+
+
+def percent(chance: float) -> str:
+    """Only a certainty rounds to 0 or 100."""
+    if 0 < chance < 0.0005 or 0.9995 <= chance < 1:
+        return "under 0.1%" if chance < 0.5 else "over 99.9%"
+    return f"{chance:.1%}"
 
 
 def _heat(chance: float) -> Look:
-    percent = f"{min(max(round(100 * chance), 1), 99)}%"
-    text = "ok" if chance == 0 else "*" if chance == 1 else percent
+    share = "<1%" if chance < 0.005 else f"{min(max(round(100 * chance), 1), 99)}%"
+    text = "ok" if chance == 0 else "*" if chance == 1 else share
     red, green = 110 + 145 * min(3 * chance, 1), 225 - 135 * max(1.5 * chance - 0.5, 0)
     return Look(text, "#111827", f"#{int(red):02x}{int(green):02x}78")
 
@@ -92,13 +111,32 @@ def as_text(picture: Picture) -> str:
     return "\n".join(" ".join(look.text for look in row) for row in picture)
 
 
+def with_coordinates(picture: Picture) -> list[list[Look]]:
+    """Adds each row's number, and the columns' numbers above. Narrow cells stack their digits."""
+    rows = list(picture)
+    width, margin = len(rows[0][0].text), len(str(len(rows) - 1))
+    digits = max(len(str(len(rows[0]) - 1)), width)
+    numbers = [str(col).rjust(digits) for col in range(len(rows[0]))]
+    lines = (
+        [numbers]
+        if digits == width
+        else [[n[at].rjust(width) for n in numbers] for at in range(digits)]
+    )
+    header = [[_label(text) for text in [" " * margin, *line]] for line in lines]
+    return header + [[_label(str(at).rjust(margin)), *row] for at, row in enumerate(rows)]
+
+
+def _label(text: str) -> Look:
+    return Look(text, _LABEL_COLOUR, "")
+
+
 def as_rich(picture: Picture, caption: str) -> "Text":
     from rich.text import Text
 
     text = Text(no_wrap=True)
-    for row in picture:
-        for look in row:
-            text.append(f"{look.text} ", f"{look.colour} on {look.background}")
+    for row in with_coordinates(picture):
+        for letters, colour, background in row:
+            text.append(f"{letters} ", f"{colour} on {background or 'default'}")
         text.append("\n")
     return text + caption
 
@@ -109,16 +147,37 @@ def as_html(picture: Picture, caption: str, shape: tuple[int, ...]) -> str:
     if max(shape) > MOST_SHOWN:
         caption += f" (the first {MOST_SHOWN} rows and columns)"
     cell = "width:2.2em;height:2.2em;padding:0;text-align:center;border:1px solid #fff"
+    label = f'<th style="padding:0 .4em;text-align:center;color:{_LABEL_COLOUR}">{{}}</th>'.format
+    columns = "".join(map(label, ["", *range(min(shape[1], MOST_SHOWN))]))
     rows = "".join(
-        "<tr>"
+        f"<tr>{label(at)}"
         + "".join(
             f'<td style="{cell};color:{colour};background:{background}">{escape(text.strip())}</td>'
             for text, colour, background in row
         )
         + "</tr>"
-        for row in picture
+        for at, row in enumerate(picture)
     )
     return (
         '<table style="border-collapse:collapse;font:bold 12px monospace">'
-        f'<caption style="caption-side:bottom">{escape(caption)}</caption>{rows}</table>'
+        '<caption style="caption-side:bottom;text-align:left;white-space:pre-line">'
+        f"{escape(caption)}</caption><tr>{columns}</tr>{rows}</table>"
     )
+
+
+def table_as_text(table: Table) -> str:
+    """The first column is flush left, and the others flush right."""
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in table
+    )
+
+
+def table_as_html(table: Table, caption: str) -> str:
+    from html import escape
+
+    rows = (
+        "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row)
+        for tag, row in zip(["th", *["td"] * (len(table) - 1)], table, strict=True)
+    )
+    return f"<table><caption>{escape(caption)}</caption><tr>{'</tr><tr>'.join(rows)}</tr></table>"

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._arrays import read_only, rectangular
+from fastmines._arrays import as_mask, read_only, rectangular
 from fastmines._base.checks import whole_number
 from fastmines._base.types import CellLike, Chances, Counts, Layout, View
 from fastmines._dealt import Dealt, State
 from fastmines._deck import Deck, checked_range, make_deck
-from fastmines._kernel.play.batch import Games
-from fastmines._kernel.strategy.analyst import Analyst
-from fastmines.spec import SpecLike, check_solver_size
+from fastmines._kernel.play.batch import Games, outside_board
+from fastmines.chances import probabilities
+from fastmines.spec import SpecLike
 
 
 class Batch(Dealt):
@@ -44,11 +44,18 @@ class Batch(Dealt):
         index: int = 0,
         first_click: str = "safe",
         start: CellLike | None = None,
-        no_guess: bool = False,
+        no_guess: bool | str = False,
     ) -> None:
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
         self._set_up(deck, size, index, start is not None)
         self.reset()
+
+    @classmethod
+    def _undealt(cls, deck: Deck, numbers: range) -> "Batch":
+        batch = cls.__new__(cls)
+        batch._set_up(deck, len(numbers), numbers.start, False)
+        batch.reset()
+        return batch
 
     def _set_up(self, deck: Deck, size: int, index: int, has_start: bool) -> None:
         size = whole_number(size, "size", 1)
@@ -106,38 +113,24 @@ class Batch(Dealt):
 
     def _checked_moves(self, slots: Counts, moves: ArrayLike) -> NDArray[Any]:
         """A copy, so that no other thread can change the moves once they are checked."""
-        array, stack = (
-            np.array(rectangular(moves, "moves"), order="C"),
-            (len(slots), *self.spec.shape),
-        )
+        array, stack = rectangular(moves, "moves"), (len(slots), *self.spec.shape)
         if array.shape != (stack if array.dtype == np.bool_ else stack[:1]):
             raise ValueError(
                 f"moves must be integers of the shape {stack[:1]} or booleans of the shape "
                 f"{stack}, not {array.dtype} of the shape {array.shape}"
             )
-        if array.dtype == np.bool_:
-            return array
-        if array.dtype.kind not in "iu" and not all(type(move) is int for move in array.tolist()):
+        if array.dtype.kind in "bi":  # the kernel checks that these are on the board
+            return array.astype(np.int64 if array.ndim == 1 else np.bool_, order="C")
+        if not all(type(move) is int for move in array.tolist()):
             raise TypeError(f"moves must be integers, not {array.dtype}")
-        outside = (array < 0) | (array >= self.spec.cells)
-        if outside.any():
-            slot = slots[outside.argmax()]
-            raise IndexError(
-                f"move {array[outside][0]} for game {self._indices[slot]} (slot {slot}) is outside "
-                f"the board: flat indices run from 0 to {self.spec.cells - 1}"
-            )
-        return array.astype(np.int64, copy=False)
+        if (outside := np.flatnonzero((array < 0) | (array >= self.spec.cells))).size:
+            slot = slots[outside[0]]
+            raise outside_board(array[outside[0]], self._indices[slot], slot, self.spec.cells)
+        return array.astype(np.int64)
 
     def reset(self, mask: ArrayLike | None = None) -> None:
         """Restart all games, or those of a bool mask, on the next unused layouts in slot order."""
-        slots = self._slots
-        if mask is not None:
-            chosen = rectangular(mask, "mask")
-            if chosen.dtype != np.bool_:
-                raise TypeError(f"mask must be boolean, such as status != 0, not {chosen.dtype}")
-            if chosen.shape != slots.shape:
-                raise ValueError(f"mask must have the shape {slots.shape}, not {chosen.shape}")
-            slots = slots[chosen]
+        slots = self._slots if mask is None else self._slots[as_mask(mask, self.size)]
         with self._lock:
             numbers, fresh = checked_range(self._next_index, len(slots), "size"), None
             if self.start is not None:  # dealt apart, as a no-guess search may fail
@@ -153,11 +146,8 @@ class Batch(Dealt):
 
     def probabilities(self) -> Chances:
         """For each game, `analyze(view, mines).probabilities`."""
-        check_solver_size(*self.spec.shape)
-        chances = np.empty(self._views.shape)
         with self._lock:
-            Analyst(*self.spec.shape).weigh_stack(self._views, self.size, self.spec.mines, chances)
-        return chances
+            return probabilities(self._views, self.spec.mines)
 
     def _save(self) -> State:
         return {

@@ -1,109 +1,100 @@
 """Gymnasium environments. Importing this module registers `Minesweeper-v0`."""
 
-from dataclasses import dataclass
+import inspect
+import operator
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastmines import _pictures
+from fastmines._arrays import as_mask
 from fastmines._base.checks import one_of, whole_number
 from fastmines._base.extras import needs_extra
-from fastmines._base.types import CellLike, View
-from fastmines._presets import changed_preset
-from fastmines.batch import Batch
+from fastmines._base.types import View
+from fastmines._deck import checked_index
+from fastmines._episodes import Episodes, Flags, Observations
 from fastmines.spec import Spec
 from fastmines.views import EXPLODED, HIDDEN, Status
 
 with needs_extra("gym"):
     import gymnasium
+    from gymnasium.envs.registration import EnvSpec
     from gymnasium.spaces import Box, Discrete
     from gymnasium.vector import AutoresetMode, VectorEnv
     from gymnasium.vector.utils import batch_space
 
-Flags = NDArray[np.bool_]
 Info = dict[str, Any]
 _METADATA: Info = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+_OPTIONS = list(inspect.signature(Episodes).parameters)[1:]
+_NAME = "Minesweeper-v0"
+_WON, _NEXT_STEP, _ONE_GAME = Status.WON.value, AutoresetMode.NEXT_STEP, np.ones(1, np.bool_)
+_Episodes, _Rewards = Episodes, SimpleNamespace  # as the first release's pickles name them
 
 
-@dataclass(frozen=True)
-class _Rewards:
-    win: float
-    loss: float
-    progress: float
-    idle: float
+class _Environment:
+    """What the two environments share."""
 
+    np_random: np.random.Generator
+    np_random_seed: Any
+    render_mode: str | None
+    # The generator that the layouts' seed came from, so that a new one is noticed.
+    _source: np.random.Generator | None = None
 
-class _Episodes:
-    """The games, rewards and step limit of both environments. docs/gymnasium.md has the options."""
-
-    def __init__(
-        self,
-        size: int,
-        preset: Spec | str | None = None,
-        *,
-        rows: int | None = None,
-        cols: int | None = None,
-        mines: int | None = None,
-        first_click: str = "safe",
-        start: CellLike | None = None,
-        no_guess: bool = False,
-        win_reward: float = 1.0,
-        loss_reward: float = -1.0,
-        progress_reward: float = 1.0,
-        idle_reward: float = 0.0,
-        max_steps: int | None = None,
-    ) -> None:
-        if all(option is None for option in (preset, rows, cols, mines)):
-            preset = "beginner"
-        self.spec = changed_preset(preset, rows, cols, mines)
-        self.dealing: Info = {"first_click": first_click, "start": start, "no_guess": no_guess}
-        self.rewards = _Rewards(
-            *map(float, [win_reward, loss_reward, progress_reward, idle_reward])
+    def _set_up(self, size: int, render_mode: str | None, options: Info) -> tuple[Any, Any]:
+        """Returns the spaces of one game."""
+        if unknown := options.keys() - _OPTIONS:
+            raise TypeError(f"{min(unknown)!r} is no option: the options are {', '.join(_OPTIONS)}")
+        modes = _METADATA["render_modes"]
+        self.render_mode = (
+            None if render_mode is None else one_of(render_mode, "render_mode", modes)
         )
-        self.max_steps = 2 * self.spec.cells
-        if max_steps is not None:
-            self.max_steps = whole_number(max_steps, "max_steps", 1)
-        self.batch, self.steps = Batch(self.spec, size, **self.dealing), np.zeros(size, np.int64)
+        self._episodes = episodes = Episodes(size, **options)
+        low, high = (0, 1) if episodes.one_hot else (EXPLODED, 8)
+        return Box(low, high, episodes.shape, episodes.dtype.type), Discrete(episodes.spec.cells)
 
-    def spaces(self) -> tuple[Any, Any]:
-        return Box(EXPLODED, 8, self.spec.shape, np.int8), Discrete(self.spec.cells)
+    def _restart(self, seed: int | Sequence[int | None] | None, chosen: Flags, index: Any) -> None:
+        if seed is None and self._source is not self.np_random:
+            is_known = self.np_random_seed >= 0
+            seed = self.np_random_seed if is_known else int(self.np_random.integers(2**63))
+        if seed is not None:
+            self._episodes.take_seeds(seed, chosen, index or 0)
+            self._source = self.np_random
+        if index is not None:
+            self._episodes.skip_to(index, chosen)
+        self._episodes.referee.reset(chosen)
 
-    def reset(self, seed: int | None = None, mask: Flags | None = None) -> None:
-        if seed is None:
-            self.batch.reset(mask)
-        elif mask is None:
-            self.batch = Batch(self.spec, len(self.batch), seed=seed, **self.dealing)
-        else:
-            raise ValueError("a seed restarts every game, so it cannot go with a reset_mask")
-        self.steps[... if mask is None else mask] = 0
+    def _render(self, view: View) -> Any:
+        if self.render_mode == "ansi":
+            return _pictures.as_text(_pictures.of_view(view))
+        return _pictures.as_pixels(view)
 
-    def step(self, actions: ArrayLike) -> tuple[NDArray[np.float64], Flags, Flags]:
-        opened = self.batch.step(actions)
-        status, safe_cells = self.batch.status, self.spec.cells - self.spec.mines
-        rewards = np.where(opened, opened * (self.rewards.progress / safe_cells), self.rewards.idle)
-        rewards[status == Status.WON] = self.rewards.win
-        rewards[status == Status.LOST] = self.rewards.loss
-        self.steps += 1
-        terminated = status != Status.PLAYING
-        return rewards, terminated, self.steps >= self.max_steps
-
-    def action_masks(self) -> NDArray[np.int8]:
-        masks: NDArray[np.int8] = (self.batch.views == HIDDEN).view(np.int8)
-        return masks.reshape(len(self.batch), -1)
+    def __setstate__(self, state: Info) -> None:
+        vars(self).update(state)
+        if "_is_over" in state or "_ended" in state:  # the first release's, which has its seed
+            self._source = self.np_random
+            vars(self).setdefault("_spec", vars(self).pop("spec", None))
+            del vars(self)["_is_over" if "_is_over" in state else "_ended"]
 
 
-def _checked_mode(mode: str | None) -> str | None:
-    return None if mode is None else one_of(mode, "render_mode", _METADATA["render_modes"])
+def _index_option(options: Info | None, *others: str) -> int | None:
+    if not options:
+        return None
+    if unknown := options.keys() - {"index", *others}:
+        known = " and ".join(map(repr, ["index", *others]))
+        warnings.warn(f"reset ignores the option {min(unknown)!r}: it takes {known}", stacklevel=3)
+    return checked_index(options["index"], 1) if "index" in options else None
 
 
-def _render(view: View, mode: str) -> Any:
-    return (
-        _pictures.as_text(_pictures.of_view(view)) if mode == "ansi" else _pictures.as_pixels(view)
-    )
+def _checked_seed(seed: object) -> int | None:
+    return None if seed is None else whole_number(seed, "seed")
 
 
-class MinesweeperEnv(gymnasium.Env[View, np.int64]):
+class MinesweeperEnv(_Environment, gymnasium.Env[Observations, np.int64]):
     """One game. An observation is a view, and an action is `row * cols + col`."""
 
     metadata = _METADATA
@@ -111,36 +102,55 @@ class MinesweeperEnv(gymnasium.Env[View, np.int64]):
     def __init__(
         self, preset: Spec | str | None = None, *, render_mode: str | None = None, **options: Any
     ) -> None:
-        self._episodes, self.render_mode = (
-            _Episodes(1, preset, **options),
-            _checked_mode(render_mode),
-        )
-        self.observation_space, self.action_space = self._episodes.spaces()
-        self._is_over = False
+        options["preset"] = preset
+        self.observation_space, self.action_space = self._set_up(1, render_mode, options)
+        self.spec = replace(gymnasium.spec(_NAME), kwargs=options | {"render_mode": render_mode})
 
-    def _observe(self) -> tuple[View, Info]:
-        batch = self._episodes.batch
-        info = {"action_mask": self._episodes.action_masks()[0], "index": int(batch.indices[0])}
-        return batch.views[0].copy(), info
+    @property
+    def spec(self) -> EnvSpec | None:
+        """It has the step limit, which is where wrappers look for one."""
+        return self._spec
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[View, Info]:
-        super().reset(seed=seed)
-        self._episodes.reset(seed)
-        self._is_over = False
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        self._spec = spec and replace(spec, max_episode_steps=self._episodes.max_steps)
+
+    def action_masks(self) -> Flags:
+        """True at each hidden cell, as sb3-contrib asks for it."""
+        masks: Flags = self._episodes.batch.views.ravel() == HIDDEN
+        return masks
+
+    def _observe(self) -> tuple[Observations, Info]:
+        episodes = self._episodes
+        view, hidden = episodes.observe()
+        index, won = episodes.indices.item(), episodes.status.item() == _WON
+        return view, {"action_mask": hidden, "index": index, "is_success": won}
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observations, Info]:
+        seed, index = _checked_seed(seed), _index_option(options)
+        if seed is not None:
+            super().reset(seed=seed)
+        self._restart(seed, _ONE_GAME, index)
         return self._observe()
 
-    def step(self, action: int | np.integer[Any]) -> tuple[View, float, bool, bool, Info]:
-        rewards, terminated, truncated = self._episodes.step(np.array([action]))
-        reward, self._is_over = 0.0 if self._is_over else float(rewards[0]), bool(terminated[0])
+    def step(self, action: int | np.integer[Any]) -> tuple[Observations, float, bool, bool, Info]:
+        referee = self._episodes.referee
+        try:
+            reward, terminated, truncated = referee.step_one(operator.index(action))
+        except (TypeError, OverflowError):  # a mask of cells, or something to explain
+            *answers, _ = self._episodes.step(np.array([action]), False)
+            reward, terminated, truncated = (answer.item() for answer in answers)
         view, info = self._observe()
-        return view, reward, self._is_over, bool(truncated[0]), info
+        return view, reward, terminated, truncated, info
 
     def render(self) -> Any:
-        return self.render_mode and _render(self._episodes.batch.views[0], self.render_mode)
+        return self.render_mode and self._render(self._episodes.batch.views[0])
 
 
-class MinesweeperVectorEnv(VectorEnv[View, NDArray[np.int64], NDArray[Any]]):
-    """Many games in one `Batch`. The step after an episode's end resets it, whatever the action."""
+class MinesweeperVectorEnv(_Environment, VectorEnv[Observations, NDArray[np.int64], NDArray[Any]]):
+    """Many games, stepped in one kernel call."""
 
     metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -151,47 +161,90 @@ class MinesweeperVectorEnv(VectorEnv[View, NDArray[np.int64], NDArray[Any]]):
         *,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
         self.num_envs = whole_number(num_envs, "num_envs", 1)
-        self.render_mode = _checked_mode(render_mode)
-        self._episodes = episodes = _Episodes(self.num_envs, preset, **options)
+        if not isinstance(autoreset_mode, AutoresetMode):
+            modes = [mode.value for mode in AutoresetMode]
+            autoreset_mode = AutoresetMode(one_of(autoreset_mode, "autoreset_mode", modes))
+        self.metadata = _METADATA | {"autoreset_mode": autoreset_mode}
+        spaces = self._set_up(self.num_envs, render_mode, options | {"preset": preset})
         if max_episode_steps not in (None, -1):  # -1 is Gymnasium's way to ask for no limit
             limit = whole_number(max_episode_steps, "max_episode_steps", 1)
-            episodes.max_steps = min(episodes.max_steps, limit)
-        self.single_observation_space, self.single_action_space = episodes.spaces()
+            self._episodes.max_steps = min(self._episodes.max_steps, limit)
+            self._episodes.engage()
+        self.single_observation_space, self.single_action_space = spaces
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._ended: Flags = np.zeros(self.num_envs, np.bool_)
 
-    def _observe(self) -> tuple[View, Info]:
-        batch = self._episodes.batch
-        info = {"action_mask": self._episodes.action_masks(), "index": batch.indices.copy()}
-        present = {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
-        return batch.views.copy(), info | present
+    def action_masks(self) -> Flags:
+        """True at each hidden cell, with a row for each game."""
+        masks: Flags = self._episodes.batch.views.reshape(self.num_envs, -1) == HIDDEN
+        return masks
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[View, Info]:
+    def _observe(self, present: Flags | None = None) -> tuple[Observations, Info]:
+        episodes = self._episodes
+        views, hidden = episodes.observe(len(episodes.steps))
+        if present is None:
+            present = np.empty(len(views), np.bool_)
+            present.fill(True)
+        return views, {
+            "action_mask": hidden,
+            "index": episodes.indices.copy(),
+            "is_success": episodes.status == _WON,
+            "_action_mask": present,
+            "_index": present.copy(),
+            "_is_success": present.copy(),
+        }
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Observations, Info]:
+        size, index = len(self._episodes.steps), _index_option(options, "reset_mask")
         mask = (options or {}).get("reset_mask")
-        self._episodes.reset(seed, mask)
-        super().reset(seed=seed)
-        self._ended[... if mask is None else mask] = False
+        chosen = np.ones(size, np.bool_) if mask is None else as_mask(mask, size)
+        if isinstance(seed, Sequence | np.ndarray):
+            seed = list(map(_checked_seed, seed))
+            if len(seed) != size:
+                raise ValueError(f"give one seed, or a list of {size}, not of {len(seed)}")
+        else:
+            super().reset(seed=(seed := _checked_seed(seed)))
+        self._restart(seed, chosen, index)
         return self._observe()
 
-    def step(self, actions: ArrayLike) -> tuple[View, NDArray[np.float64], Flags, Flags, Info]:
-        rewards, terminated, truncated = self._episodes.step(actions)
-        self._episodes.reset(mask=self._ended)
-        rewards[self._ended] = terminated[self._ended] = truncated[self._ended] = False
-        self._ended = terminated | truncated
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
+        episodes, mode = self._episodes, self.metadata["autoreset_mode"]
+        rewards, terminated, truncated, ended = episodes.step(actions, mode is _NEXT_STEP)
+        last = self._end_episodes() if ended and mode is AutoresetMode.SAME_STEP else None
         views, info = self._observe()
-        return views, rewards, terminated, truncated, info
+        return views, rewards, terminated, truncated, info | last if last else info
+
+    def _end_episodes(self) -> Info:
+        """Reset those that have ended, and return the keys that tell how they did."""
+        ended = self._episodes.ended.copy()
+        views, info = self._observe(ended.copy())
+        last_views = np.full(len(ended), None, object)
+        for slot in np.flatnonzero(ended).tolist():
+            last_views[slot] = views[slot].copy()
+        for values in info.values():
+            values[~ended] = 0
+        self._episodes.referee.reset(ended)
+        return {
+            "final_obs": last_views,
+            "_final_obs": ended,
+            "final_info": info,
+            "_final_info": ended.copy(),
+        }
 
     def render(self) -> tuple[Any, ...] | None:
-        mode = self.render_mode
-        return tuple(_render(view, mode) for view in self._episodes.batch.views) if mode else None
+        return tuple(map(self._render, self._episodes.batch.views)) if self.render_mode else None
 
 
 gymnasium.register(
-    "Minesweeper-v0",
+    _NAME,
     entry_point="fastmines.env:MinesweeperEnv",
     vector_entry_point="fastmines.env:MinesweeperVectorEnv",
 )

@@ -37,7 +37,7 @@ class Game(Dealt):
         index: int = 0,
         first_click: str = "safe",
         start: CellLike | None = None,
-        no_guess: bool = False,
+        no_guess: bool | str = False,
     ) -> None:
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
         self._set_up(deck, checked_index(index, 1))
@@ -156,9 +156,20 @@ class Game(Dealt):
     def __str__(self) -> str:
         return _pictures.as_text(_pictures.of_view(self._view))
 
+    def _picture(self, mines: bool, most: int | None = None) -> _pictures.Picture:
+        view = self._view[:most, :most]
+        if mines and self._layout is not None:
+            return _pictures.of_view_and_mines(view, self._layout[:most, :most])
+        return _pictures.of_view(view)
+
+    def to_text(self, *, mines: bool | None = None) -> str:
+        """The view with its coordinates. By default the mines show once the game is over."""
+        shows_mines = bool(self.status) if mines is None else mines
+        return _pictures.as_text(_pictures.with_coordinates(self._picture(shows_mines)))
+
     def __rich__(self) -> "Text":
-        return _pictures.as_rich(_pictures.of_view(self._view), self._caption())
+        return _pictures.as_rich(self._picture(bool(self.status)), self._caption())
 
     def _repr_html_(self) -> str:
-        corner = self._view[: _pictures.MOST_SHOWN, : _pictures.MOST_SHOWN]
-        return _pictures.as_html(_pictures.of_view(corner), self._caption(), self.spec.shape)
+        picture = self._picture(bool(self.status), _pictures.MOST_SHOWN)
+        return _pictures.as_html(picture, self._caption(), self.spec.shape)

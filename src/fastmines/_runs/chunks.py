@@ -72,6 +72,20 @@ def run_chunks(
             future.cancel()
 
 
+def run_games(
+    task: Task[Part],
+    numbers: range,
+    workers: int | None,
+    executor: Executor | None,
+    unit: int,
+    calls_back: bool,
+) -> Generator[Part, None, None]:
+    """A task that calls the caller's code stays in the caller's thread, unless asked to leave."""
+    if calls_back and executor is None and checked_workers(workers) in (None, 1):
+        return (task(numbers[at : at + unit], None) for at in range(0, len(numbers), unit))
+    return run_chunks(task, numbers, workers, executor, unit)
+
+
 def _timed(task: Task[Part], chunk: range, flag: StopFlag, version: str) -> tuple[Part, float]:
     """Runs on a worker. Returns the part, and the layouts done in a second."""
     check_version(__version__, version, "a worker")

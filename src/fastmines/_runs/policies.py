@@ -1,29 +1,29 @@
-"""Plays games with a caller's function as the strategy."""
+"""Plays games with a caller's function as the strategy: a policy, or a guesser."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from fastmines._arrays import rectangular
 from fastmines._base.types import Counts, View
 from fastmines._deck import Deck
+from fastmines._given import starts_of
+from fastmines._kernel.agents.guessing import Tables
 from fastmines._kernel.base.stopping import StopFlag
+from fastmines._runs.functions import ask, games_named
 from fastmines.batch import Batch
+from fastmines.guessers import Guesser, Positions
 from fastmines.metrics import measure
 from fastmines.views import Status
 
 Policy: TypeAlias = Callable[[View, Counts], ArrayLike]
 
+# Each call of a function, after its answer has been played: the games, their views, the moves.
+Call: TypeAlias = tuple[Counts, View, NDArray[Any]]
+
 MOST_GAMES, MOST_CELLS = 2**11, 2**22
-
-
-def name_of(policy: object) -> str:
-    while isinstance(policy, partial):
-        policy = policy.func
-    named = policy if hasattr(policy, "__qualname__") else type(policy)
-    return f"{getattr(named, '__module__', '')}.{getattr(named, '__qualname__', '')}"
 
 
 def group_size(deck: Deck) -> int:
@@ -31,29 +31,75 @@ def group_size(deck: Deck) -> int:
     return max(1, min(MOST_GAMES, MOST_CELLS // deck.spec.cells))
 
 
-def play_policy(deck: Deck, policy: Policy, numbers: range, flag: StopFlag | None) -> Counts:
-    """Returns a row of won, guesses, opened and 3BV for each game."""
-    size = group_size(deck)
-    groups = (numbers[first : first + size] for first in range(0, len(numbers), size))
-    return np.concatenate([_play_group(deck, policy, group, flag) for group in groups])
+class PolicyGroup:
+    """`records` gets a row of won, guesses, opened and 3BV for each game, once `calls` has ended."""
+
+    inexact_games = 0
+
+    def __init__(self, deck: Deck, policy: Policy, numbers: range, records: Counts) -> None:
+        self.policy, self.records = policy, records
+        self.batch = Batch._undealt(deck, numbers)
+        self.batch.step(starts_of(deck, numbers))
+
+    def calls(self, flag: StopFlag | None) -> Iterator[Call]:
+        batch = self.batch
+        slots = np.flatnonzero(batch.status == Status.PLAYING)
+        while slots.size:
+            if flag:
+                flag.raise_if_requested()
+            indices, views = batch.indices[slots], batch.views[slots]
+            moves = ask(self.policy, indices, views, indices.copy())
+            try:
+                opened = batch._step(slots, moves)
+            except (TypeError, ValueError, IndexError) as error:
+                error.args = (f"the policy's answer for {games_named(indices)} is wrong: {error}",)
+                raise
+            playing = batch.status[slots] == Status.PLAYING
+            if (stuck := indices[playing & (opened == 0)]).size:
+                raise ValueError(f"the policy named no hidden cell for game {stuck[0]}")
+            yield indices, views, np.asarray(moves)
+            slots = slots[playing]
+        won, opened = batch.status == Status.WON, (batch.views >= 0).sum(axis=(1, 2))
+        self.records.T[:] = won, np.full(len(won), -1), opened, measure(batch.layouts).bbbv
 
 
-def _play_group(deck: Deck, policy: Policy, numbers: range, flag: StopFlag | None) -> Counts:
-    batch = Batch(**deck._asdict(), size=len(numbers), index=numbers.start)
-    slots = np.flatnonzero(batch.status == Status.PLAYING)
-    while slots.size:
-        if flag:
-            flag.raise_if_requested()
-        moves = policy(batch.views[slots], batch.indices[slots])
-        try:
-            opened = batch._step(slots, moves)
-        except (TypeError, ValueError, IndexError) as error:
-            first, last = batch.indices[slots[[0, -1]]]
-            error.args = (f"the policy's answer for game {first} to game {last} is wrong: {error}",)
-            raise
-        playing = batch.status[slots] == Status.PLAYING
-        if (stuck := slots[playing & (opened == 0)]).size:
-            raise ValueError(f"the policy named no hidden cell for game {batch.indices[stuck[0]]}")
-        slots = slots[playing]
-    won, opened = batch.status == Status.WON, (batch.views >= 0).sum(axis=(1, 2))
-    return np.column_stack([won, np.full(len(won), -1), opened, measure(batch.layouts).bbbv])
+class GuesserGroup:
+    """As `PolicyGroup`, but only some of its games are under way at once, to keep the calls full.
+
+    Their probabilities then fit the cache.
+    """
+
+    POLICY_GROUPS, FILLS = 2, 16
+
+    def __init__(self, deck: Deck, guesser: Guesser, numbers: range, records: Counts) -> None:
+        games = self.POLICY_GROUPS * group_size(deck)
+        self.guesser, self.spec = guesser, deck.spec
+        self.size = min(max(games // self.FILLS, min(games // 2, self.FILLS)), len(numbers))
+        self.tables = Tables(deck.dealer(), self.size, numbers.start, len(numbers), records)
+
+    @property
+    def inexact_games(self) -> int:
+        return self.tables.inexact_games
+
+    def calls(self, flag: StopFlag | None) -> Iterator[Call]:
+        shape, guesses = (self.size, *self.spec.shape), np.empty(0, np.int64)
+        while True:
+            views, chances = np.empty(shape, np.int8), np.empty(shape)
+            indices = np.empty(self.size, np.int64)
+            if not (count := self.tables.play(guesses, views, chances, indices, flag)):
+                return
+            indices, views = indices[:count], views[:count]
+            positions = Positions(views.copy(), chances[:count], indices.copy(), self.spec.mines)
+            guesses = _checked_guesses(ask(self.guesser, indices, positions), indices)
+            yield indices, views, guesses
+
+
+def _checked_guesses(answer: object, indices: Counts) -> Counts:
+    guesses = rectangular(answer, f"guesser's answer for {games_named(indices)}")
+    if guesses.shape != indices.shape or guesses.dtype.kind not in "iu":
+        found = "None" if answer is None else f"{guesses.dtype} of the shape {guesses.shape}"
+        raise (TypeError if guesses.shape == indices.shape else ValueError)(
+            f"the guesser's answer for {games_named(indices)} must be integers of the shape "
+            f"{indices.shape}, each row * cols + col, not {found}"
+        )
+    return guesses.astype(np.int64, order="C")

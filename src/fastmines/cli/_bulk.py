@@ -23,14 +23,15 @@ from fastmines.cli._output import FAILED, INTERRUPTED, print_json, report_error
 AnyRun = TypeVar("AnyRun", bound=Run)
 
 
-def add_bulk_options(parser: argparse.ArgumentParser, noun: str, plot_help: str) -> None:
+def add_bulk_options(parser: argparse.ArgumentParser, noun: str, plot_help: str | None) -> None:
     parser.add_argument(
         f"--{noun}", dest="count", type=int, default=100_000, metavar="N", help="default: 100000"
     )
     add_dealing_options(parser, sweeps=True)
     parser.add_argument("--workers", type=int, help="threads; default: the CPUs available")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    parser.add_argument("--plot", metavar="FILE", help=plot_help)
+    if plot_help:
+        parser.add_argument("--plot", metavar="FILE", help=plot_help)
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -83,7 +84,7 @@ class Bulk(Generic[AnyRun]):
                             advance(part._count())
         except KeyboardInterrupt:
             pass
-        except (ConnectionError, RuntimeError, ValueError) as error:  # keep what was done
+        except Exception as error:  # keep what was done
             if not self.steps:
                 raise
             self.lost = error
@@ -126,7 +127,9 @@ class Bulk(Generic[AnyRun]):
             rest.append((waiting, self.numbers))
         if self.lost:
             report_error(self.lost)
-        if isinstance(self.lost, ValueError):  # the same layouts would fail again
+        if self.lost and not isinstance(
+            self.lost, ConnectionError | RuntimeError
+        ):  # it would recur
             return FAILED
         if self.arguments.scheduler:
             command += f" --scheduler {shlex.quote(self.arguments.scheduler)}"

@@ -25,6 +25,11 @@ def describe(error: object) -> str:
 
 
 def report_error(error: object) -> None:
+    if isinstance(error, BaseException) and hasattr(error, "__notes__"):  # from the user's own code
+        import traceback
+
+        traceback.print_exception(error)
+        return
     print(f"fastmines: {printable(describe(error))}", file=sys.stderr)
 
 

@@ -5,9 +5,9 @@ from typing import TextIO
 
 import numpy as np
 
-from fastmines._kernel.strategy.choice import STRATEGIES
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._output import print_table
+from fastmines.cli._strategies import HELP, strategy_named
 from fastmines.results import RECORD, Result
 from fastmines.simulation import Simulation
 from fastmines.surveys import Distribution
@@ -17,7 +17,7 @@ EXAMPLE = "fastmines simulate expert --games 1000000 --seed 1"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_bulk_options(parser, "games", "draw the win rate against 3BV, or a sweep's curve")
-    parser.add_argument("--strategy", choices=STRATEGIES, default="greedy", help="default: greedy")
+    parser.add_argument("--strategy", default="greedy", help=f"{HELP}; default: greedy")
     parser.add_argument("--records", metavar="FILE.csv", help="write a row for each game")
 
 
@@ -47,9 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise ValueError("--records needs a file, because standard output carries the report")
     bulk = Bulk[Result](arguments, "games")
     records = bool(arguments.records or (arguments.plot and not bulk.is_sweep))
-    simulations = {
-        deck: Simulation.checked(deck, arguments.strategy, records) for deck in bulk.decks
-    }
+    strategy = strategy_named(arguments.strategy)
+    simulations = {deck: Simulation.checked(deck, strategy, records) for deck in bulk.decks}
     plot = None
     if arguments.plot:
         from fastmines.cli._plots import Plot
@@ -76,12 +75,13 @@ def _interval(result: Result) -> str:
 
 
 def _guesses(result: Result) -> str:
-    return f"{(result.guesses or 0) / result.games:.2f}"
+    return "-" if result.guesses is None else f"{result.guesses / result.games:.2f}"
 
 
 def _show(results: list[Result]) -> None:
     (result,) = results
-    print(f"Strategy  {result.strategy}, {_guesses(result)} guesses a game")
+    guesses = "" if result.guesses is None else f", {_guesses(result)} guesses a game"
+    print(f"Strategy  {result.strategy}{guesses}")
     if result.inexact_games:
         print(f"Inexact   {result.inexact_games:,} games passed the solver's budget")
     print(f"Win rate  {result.win_rate:.2%} (95% interval {_interval(result)})")

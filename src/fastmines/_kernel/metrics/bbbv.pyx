@@ -32,7 +32,8 @@ cdef int make_ruler(Ruler* ruler, Arena arena, const Grid* grid) except -1:
     return 0
 
 
-cdef inline void copy_to_sheet(const uint64_t* plane, int64_t words, uint32_t* sheet) noexcept nogil:
+cdef inline void copy_to_sheet(const uint64_t* plane, int64_t words,
+                               uint32_t* sheet) noexcept nogil:
     cdef int64_t word
     for word in range(words):
         sheet[2 * word], sheet[2 * word + 1] = <uint32_t>plane[word], plane[word] >> 32

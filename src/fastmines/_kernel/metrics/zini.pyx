@@ -184,7 +184,7 @@ cdef inline void refresh_around(Player* player, int64_t cell) noexcept nogil:
     cdef int64_t col, middle
     if player.stride < 64:
         refresh(&player.best, max(cell - 2 * player.stride - 2, 0),
-               min(cell + 2 * player.stride + 2, player.size - 1))
+                min(cell + 2 * player.stride + 2, player.size - 1))
         return
     for col in range(-2, 3):
         middle = cell + col * player.stride

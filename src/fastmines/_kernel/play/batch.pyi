@@ -1,6 +1,8 @@
 from fastmines._base.types import Counts, Layout, View
 from fastmines._kernel.play.dealer import Dealer
 
+def outside_board(move: int, game: int, slot: int, cells: int) -> IndexError: ...
+
 class Games:
     def __init__(
         self, dealer: Dealer, size: int, layouts: Layout, views: View, status: View, indices: Counts

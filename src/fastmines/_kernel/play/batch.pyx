@@ -1,6 +1,6 @@
 """Many games in step, in arrays with a game along the first axis."""
 
-from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from ..base.memory cimport Arena, Memory, readable, writable
@@ -15,23 +15,29 @@ from .moves cimport Field, open_cell, shape_field, standing_of
 cdef enum:
     NOT_DEALT = -1
 
-# The moves of some games: a flat index for each, or else a mask.
-cdef struct Turn:
-    const int64_t* slots
-    int64_t count
-    const int64_t* cells
-    const uint8_t* masks
+
+cdef inline int64_t next_cell(const Turn* turn, int64_t area, int64_t at,
+                              int64_t after) noexcept nogil:
+    """A game's next cell to open after another, which may be -1; or -1 if there is none."""
+    cdef const uint8_t* mask
+    cdef int64_t cell
+    if turn.cells:
+        return turn.cells[at] if after < 0 else -1
+    mask = turn.masks + at * area
+    for cell in range(after + 1, area):
+        if mask[cell]:
+            return cell
+    return -1
+
+
+def outside_board(move, game, slot, cells):
+    return IndexError(
+        f"move {move} for game {game} (slot {slot}) is outside the board: "
+        f"flat indices run from 0 to {cells - 1}"
+    )
 
 
 cdef class Games:
-    """The caller checks slots and cells, and lets one thread in at a time."""
-
-    cdef Dealer dealer
-    cdef Memory layouts, views, status, indices
-    cdef Arena arena
-    cdef int64_t size, area
-    cdef int64_t* safe_left     # or NOT_DEALT
-
     def __cinit__(self, Dealer dealer not None, int64_t size, layouts, views, status, indices):
         self.dealer, self.size, self.area = dealer, size, dealer.grid.rows * dealer.grid.cols
         self.layouts = writable(layouts, size * self.area)
@@ -39,6 +45,12 @@ cdef class Games:
         self.status, self.indices = writable(status, size), writable(indices, size * 8)
         self.arena = Arena("the batch")
         self.safe_left = <int64_t*>self.arena.take(size, sizeof(int64_t))
+
+    cdef void cover(self, int64_t slot, int64_t index) noexcept nogil:
+        (<int64_t*>self.indices.data)[slot], self.status.data[slot] = index, PLAYING
+        memset(self.views.data + slot * self.area, HIDDEN, self.area)
+        memset(self.layouts.data + slot * self.area, 0, self.area)
+        self.safe_left[slot] = NOT_DEALT
 
     def restart(self, slots, int64_t count, int64_t index, fresh):
         """Give some slots consecutive layout numbers, and the `fresh` layouts unless None."""
@@ -48,12 +60,8 @@ cdef class Games:
         with nogil:
             for at in range(count):
                 slot = (<int64_t*>chosen.data)[at]
-                (<int64_t*>self.indices.data)[slot], self.status.data[slot] = index + at, PLAYING
-                memset(self.views.data + slot * area, HIDDEN, area)
-                if dealt is None:
-                    memset(self.layouts.data + slot * area, 0, area)
-                    self.safe_left[slot] = NOT_DEALT
-                else:
+                self.cover(slot, index + at)
+                if dealt is not None:
                     memcpy(self.layouts.data + slot * area, dealt.data + at * area, area)
                     self.safe_left[slot] = area - self.dealer.deck.mines
 
@@ -73,17 +81,14 @@ cdef class Games:
             self.safe_left[slot] = (self.area - self.dealer.deck.mines - opened if shown
                                     else NOT_DEALT)
 
-    cdef inline int64_t next_cell(self, const Turn* turn, int64_t at, int64_t after) noexcept nogil:
-        """A game's next cell to open after another, which may be -1; or -1 if there is none."""
-        cdef const uint8_t* mask
-        cdef int64_t cell
-        if turn.cells:
-            return turn.cells[at] if after < 0 else -1
-        mask = turn.masks + at * self.area
-        for cell in range(after + 1, self.area):
-            if mask[cell]:
-                return cell
-        return -1
+    cdef int check_cells(self, const Turn* turn) except -1:
+        cdef int64_t at, slot
+        for at in range(turn.count if turn.cells else 0):
+            if not 0 <= turn.cells[at] < self.area:
+                slot = turn.slots[at]
+                raise outside_board(turn.cells[at], (<int64_t*>self.indices.data)[slot], slot,
+                                    self.area)
+        return 0
 
     cdef Status deal_first_moves(self, const Turn* turn, Stop* stop) noexcept nogil:
         """Deal for all the games that start in this turn, or for none."""
@@ -91,9 +96,11 @@ cdef class Games:
         cdef Status status = OK
         for at in range(turn.count):
             slot = turn.slots[at]
-            cell = self.next_cell(turn, at, -1) if self.safe_left[slot] == NOT_DEALT else -1
+            cell = next_cell(turn, self.area, at, -1) if self.safe_left[slot] == NOT_DEALT else -1
             if cell >= 0:
                 self.dealer.deck.start_row, self.dealer.deck.start_col = cell // cols, cell % cols
+                if self.seeds:
+                    self.dealer.seed = self.seeds[slot]
                 status = self.dealer.deal((<int64_t*>self.indices.data)[slot], stop)
                 if status != OK:
                     break
@@ -107,13 +114,13 @@ cdef class Games:
 
     cdef Status open_cells(self, const Turn* turn, int64_t* opened) noexcept nogil:
         """A move that runs out of memory is left out, and the others are made all the same."""
-        cdef int64_t at, slot, cell
+        cdef int64_t at, slot, cell, row
         cdef Status status = OK
         cdef Field field
         shape_field(&field, self.dealer.grid.rows, self.dealer.grid.cols)
         for at in range(turn.count):
             slot, opened[at] = turn.slots[at], 0
-            cell = self.next_cell(turn, at, -1) if self.status.data[slot] == PLAYING else -1
+            cell = next_cell(turn, self.area, at, -1) if self.status.data[slot] == PLAYING else -1
             if cell < 0:
                 continue
             if self.safe_left[slot] == NOT_DEALT:
@@ -122,24 +129,29 @@ cdef class Games:
             field.view = <int8_t*>self.views.data + slot * self.area
             field.safe_left, field.exploded = self.safe_left[slot], False
             while cell >= 0 and standing_of(&field) == PLAYING:
-                if open_cell(&field, cell // field.cols, cell % field.cols) == OUT_OF_MEMORY:
+                row = <uint32_t>cell // <uint32_t>field.cols
+                if open_cell(&field, row, cell - row * field.cols) == OUT_OF_MEMORY:
                     status = OUT_OF_MEMORY
-                cell = self.next_cell(turn, at, cell)
+                cell = next_cell(turn, self.area, at, cell)
             opened[at] = self.safe_left[slot] - field.safe_left
             self.safe_left[slot], self.status.data[slot] = field.safe_left, standing_of(&field)
         return status
 
+    cdef int play_turn(self, const Turn* turn, int64_t* opened) except -1:
+        cdef StopFlag flag = own_or_watching(None)
+        cdef Status dealing, moving = OK
+        with nogil:
+            dealing = self.deal_first_moves(turn, &flag.stop)
+            if dealing == OK:
+                moving = self.open_cells(turn, opened)
+        self.dealer.check(dealing, flag)
+        return check_memory(moving, "some moves, which were left out")
+
     def step(self, slots, int64_t count, moves, bint as_masks, out):
-        """Move in some slots, and fill `out` with the safe cells that each opened."""
+        """Move in some slots. No other thread may change the moves meanwhile."""
         cdef Memory chosen = readable(slots, count * 8), opened = writable(out, count * 8)
         cdef Memory wanted = readable(moves, count * (self.area if as_masks else 8))
         cdef const int64_t* cells = NULL if as_masks else <int64_t*>wanted.data
         cdef Turn turn = Turn(<int64_t*>chosen.data, count, cells, wanted.data)
-        cdef StopFlag flag = own_or_watching(None)
-        cdef Status dealing, moving = OK
-        with nogil:
-            dealing = self.deal_first_moves(&turn, &flag.stop)
-            if dealing == OK:
-                moving = self.open_cells(&turn, <int64_t*>opened.data)
-        self.dealer.check(dealing, flag)
-        check_memory(moving, "some moves, which were left out")
+        self.check_cells(&turn)
+        self.play_turn(&turn, <int64_t*>opened.data)

@@ -1,12 +1,12 @@
 """Whole games, played by the built-in strategies."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 
 from ..base.memory cimport Arena, Memory, writable
 from ..base.rng cimport GUESSING, Stream, draw_below, stream_for
 from ..base.status cimport OK, STOPPED, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
-from ..bits.planes cimport has_cell, nth_cell
+from ..bits.planes cimport flat_index, has_cell, nth_cell
 from ..bits.words cimport count_bits
 from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
 from ..solver.position cimport Solver, first_safe_cell
@@ -17,70 +17,86 @@ from .proofs cimport play_proofs, solve_afresh
 from .tile_rules cimport Left, Table, cover_all, settle, uncover
 
 
+cdef Status play_to_guess(Table* table, Solver* solver, bint tidy, int64_t cell, Score* score,
+                          Stop* stop) noexcept nogil:
+    cdef Status status
+    while not has_cell(table.mines, cell):
+        uncover(table, cell)
+        status = play_proofs(table, solver, tidy, &score.won, stop)
+        if status != OK or score.won or solver.census.exact:
+            score.is_over = score.won
+            return status
+        # An estimate depends on the route to it, so this one must take that of `analyze`.
+        status = solve_afresh(table, solver, tidy, stop)
+        if status != OK:
+            return status
+        score.inexact |= not solver.census.exact
+        cell = first_safe_cell(solver)
+        if cell < 0:
+            return OK
+    score.is_over = True
+    return OK
+
+
+cdef Record record_of(const Table* table, Score score, Ruler* ruler, Stop* stop) noexcept nogil:
+    cdef int64_t word, closed = 0
+    for word in range(table.grid.words):
+        closed += count_bits(table.unknown[word] | table.mines[word])
+    return Record(score.won, score.guesses, table.grid.rows * table.grid.cols - closed,
+                  measure_plane(ruler, table.mines, stop).bbbv)
+
+
 cdef struct Player:
     Table* table
     Solver* solver
     Chooser chooser
+    Stream stream       # of `simple`'s guesses
     Stop* stop
 
-cdef struct Score:
-    bint won, inexact
-    int64_t guesses
 
-cdef struct Record:
-    int64_t won, guesses, opened, bbbv
-
-
-cdef inline Status play_simply(Player* player, int64_t cell, Stream stream,
-                               Score* score) noexcept nogil:
+cdef inline Status take_turn(Player* player, int64_t* cell, Score* score) noexcept nogil:
+    """Open a cell and what follows from it, and then choose the next guess, if one is due."""
     cdef Table* table = player.table
+    cdef Status status = OK
+    cdef Guess guess
     cdef Left left
-    while not has_cell(table.mines, cell):
-        uncover(table, cell)
+    if player.chooser.strategy != SIMPLE:
+        status = play_to_guess(table, player.solver, player.chooser.wants_tidy, cell[0], score,
+                               player.stop)
+        if status == OK and not score.is_over:
+            status = choose_move(&player.chooser, player.solver, &guess, player.stop)
+            cell[0] = guess.cell
+    elif has_cell(table.mines, cell[0]):
+        score.is_over = True
+    else:
+        uncover(table, cell[0])
         left = settle(table, False, player.stop)
         if player.stop.requested:
             return STOPPED
-        if left.cells == left.mines:
-            score.won = True
-            break
-        cell = nth_cell(table.unknown, draw_below(&stream, left.cells))
-        score.guesses += 1
-    return OK
+        score.is_over = score.won = left.cells == left.mines
+        if not score.won:
+            cell[0] = nth_cell(table.unknown, draw_below(&player.stream, left.cells))
+    score.guesses += not score.is_over
+    return status
 
 
-cdef Status play_with_solver(Player* player, int64_t cell, Score* score) noexcept nogil:
-    cdef Table* table = player.table
-    cdef Solver* solver = player.solver
-    cdef bint tidy = player.chooser.wants_tidy
-    cdef Status status
-    cdef Guess guess
-    while not has_cell(table.mines, cell):
-        uncover(table, cell)
-        status = play_proofs(table, solver, tidy, &score.won, player.stop)
-        if status != OK or score.won:
-            return status
-        if not solver.census.exact:
-            # An estimate depends on the route to it, so this one must take that of `analyze`.
-            status = solve_afresh(table, solver, tidy, player.stop)
-            if status != OK:
-                return status
-            score.inexact |= not solver.census.exact
-            cell = first_safe_cell(solver)
-            if cell >= 0:
-                continue
-        status = choose_move(&player.chooser, solver, &guess, player.stop)
-        if status != OK:
-            return status
-        cell = guess.cell
-        score.guesses += 1
-    return OK
+cdef Player* make_player(Arena arena, Dealer dealer, str strategy, StopFlag flag) except NULL:
+    cdef Player* player = <Player*>arena.take(1, sizeof(Player))
+    player.table, player.solver, player.stop = &dealer.table, &dealer.solver, &flag.stop
+    set_strategy(&player.chooser, arena, &dealer.grid, strategy)
+    if player.chooser.strategy != SIMPLE:
+        dealer.need_solver()
+    return player
 
 
-cdef inline int64_t count_opened(const Table* table) noexcept nogil:
-    cdef int64_t word, closed = 0
-    for word in range(table.grid.words):
-        closed += count_bits(table.unknown[word] | table.mines[word])
-    return table.grid.rows * table.grid.cols - closed
+cdef inline Status begin_game(Player* player, Dealer dealer, int64_t index,
+                              int64_t* start) noexcept nogil:
+    cdef Status status = dealer.deal(index, player.stop)
+    cover_all(player.table)
+    if player.chooser.strategy == SIMPLE:
+        player.stream = stream_for(dealer.seed, index, GUESSING)
+    start[0] = dealer.deck.start_row * dealer.grid.pitch + dealer.deck.start_col
+    return status
 
 
 def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t count, out,
@@ -92,41 +108,55 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
     """
     cdef Memory records = None if out is None else writable(out, count * sizeof(Record))
     cdef Arena arena = Arena("the strategy")
-    cdef int64_t start = dealer.deck.start_row * dealer.grid.pitch + dealer.deck.start_col
-    cdef int64_t at, wins = 0, guesses = 0, inexact = 0
+    cdef int64_t at, cell, wins = 0, guesses = 0, inexact = 0
     cdef Status status = OK
     cdef Score score
     cdef Ruler ruler
-    cdef Player player
     flag = own_or_watching(flag)
-    player.table, player.solver, player.stop = &dealer.table, &dealer.solver, &flag.stop
-    player.chooser.has_lookahead = False
-    set_strategy(&player.chooser, arena, &dealer.grid, strategy)
+    cdef Player* player = make_player(arena, dealer, strategy, flag)
     player.chooser.lookahead.ideas = ideas
-    if player.chooser.strategy != SIMPLE:
-        dealer.need_solver()
     if records is not None:
         make_ruler(&ruler, arena, &dealer.grid)
     with nogil:
         for at in range(count):
-            status, score = dealer.deal(index + at, player.stop), Score(False, False, 0)
-            if status != OK:
-                break
-            cover_all(player.table)
-            if player.chooser.strategy == SIMPLE:
-                status = play_simply(&player, start, stream_for(dealer.seed, index + at, GUESSING),
-                                     &score)
-            else:
-                status = play_with_solver(&player, start, &score)
+            status, score = begin_game(player, dealer, index + at, &cell), Score(0, 0, 0, 0)
+            while status == OK and not score.is_over:
+                status = take_turn(player, &cell, &score)
             if status != OK:
                 break
             wins += score.won
             guesses += score.guesses
             inexact += score.inexact
             if records is not None:
-                (<Record*>records.data)[at] = Record(
-                    score.won, score.guesses, count_opened(player.table),
-                    measure_plane(&ruler, player.table.mines, player.stop).bbbv
-                )
+                (<Record*>records.data)[at] = record_of(player.table, score, &ruler, player.stop)
     dealer.check(status, flag)
     return wins, guesses, inexact
+
+
+def trace_game(Dealer dealer not None, str strategy, int64_t index, out):
+    """Play one layout, and return its guesses as flat indices.
+
+    `out` is an int32 array of the board's shape, all -1. Each cell that opens gets the number of
+    guesses made by then.
+    """
+    cdef int64_t row, col, cell, cols = dealer.grid.cols, pitch = dealer.grid.pitch
+    cdef Memory memory = writable(out, dealer.grid.rows * cols * sizeof(int32_t))
+    cdef int32_t* stages = <int32_t*>memory.data
+    cdef Arena arena = Arena("the strategy")
+    cdef StopFlag flag = own_or_watching(None)
+    cdef Player* player = make_player(arena, dealer, strategy, flag)
+    cdef Score score = Score(0, 0, 0, 0)
+    cdef Status status = begin_game(player, dealer, index, &cell)
+    cdef list guesses = []
+    while status == OK and not score.is_over:
+        status = take_turn(player, &cell, &score)
+        for row in range(dealer.grid.rows):
+            for col in range(cols):
+                if not (stages[row * cols + col] >= 0
+                        or has_cell(player.table.unknown, row * pitch + col)
+                        or has_cell(player.table.mines, row * pitch + col)):
+                    stages[row * cols + col] = <int32_t>len(guesses)
+        if status == OK and not score.is_over:
+            guesses.append(flat_index(&dealer.grid, cell))
+    dealer.check(status, flag)
+    return guesses

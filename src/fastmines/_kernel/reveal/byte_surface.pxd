@@ -85,8 +85,8 @@ cdef inline void show_vectors(uint8_t* cells, Py_ssize_t step, Py_ssize_t rows, 
             columns[at + 1] = lanes_add(lanes_add(above[at], level[at]), below)
             above[at], level[at] = level[at], below
         for at in range(vectors):
-            total = lanes_add(lanes_add(lanes_before(columns[at], columns[at + 1]), columns[at + 1]),
-                              lanes_after(columns[at + 1], columns[at + 2]))
+            total = lanes_add(lanes_before(columns[at], columns[at + 1]), columns[at + 1])
+            total = lanes_add(total, lanes_after(columns[at + 1], columns[at + 2]))
             shown = lanes_select(lanes_equal(total, lanes_of(0)), lanes_of(blank),
                                  lanes_subtract(lanes_of(zero), total))
             lanes_store(cells + at * LANE_COUNT,

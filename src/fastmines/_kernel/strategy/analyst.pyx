@@ -1,7 +1,6 @@
 """The solver's answer for a view."""
 
-from libc.math cimport NAN
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int64_t
 
 from fastmines._kernel.base.arguments import bad_view_value, checked_cell
 from fastmines._kernel.strategy.lookahead import IDEAS
@@ -11,11 +10,10 @@ from fastmines.errors import ImpossiblePosition
 from ..base.memory cimport Arena, Memory, readable, writable
 from ..base.status cimport BROKEN_CLUE, BROKEN_TOTAL, OK, Status, check_memory
 from ..base.stopping cimport StopFlag, own_or_watching
-from ..base.views cimport EXPLODED, FLAG, HIDDEN
-from ..bits.planes cimport Grid, block_of_nine, flat_index, has_cell, make_grid, plane_of_bytes
-from ..bits.words cimport lowest_bit, without_lowest
-from ..solver.frontier cimport Clue, Position, Step
+from ..base.views cimport EXPLODED
+from ..bits.planes cimport Grid, flat_index, make_grid
 from ..solver.position cimport Solver, first_safe_cell, make_solver, solve_view
+from ..solver.viewing cimport read_view, write_chances
 from .choice cimport Chooser, choose_move, set_strategy
 from .deep cimport Deep
 from .explanation cimport candidates_behind, outcomes_at
@@ -26,58 +24,6 @@ from .outlook cimport MOST_OPENED
 cdef dict REASONS = {idea: name for name, idea in IDEAS.items()} | {
     <int>SAFEST: "safest", <int>OUTLOOK: "outlook", <int>NARROW_SEARCH: "narrow search"
 }
-
-
-cdef bint read_view(Solver* solver, const int8_t* view, bint trust_flags) noexcept nogil:
-    """Set up the solver for `solve_view`. Returns False if a value is none of a view's."""
-    cdef Position* position = &solver.position
-    cdef Grid grid = position.grid[0]
-    cdef uint64_t* closed = solver.spare    # the flags, and then all closed cells
-    cdef Clue* clue = position.clues
-    cdef int64_t word, row, col
-    cdef uint64_t cells
-    cdef bint valid = True
-    plane_of_bytes(&grid, <const uint8_t*>view, <uint8_t>HIDDEN, position.unknown)
-    plane_of_bytes(&grid, <const uint8_t*>view, <uint8_t>FLAG, closed)
-    plane_of_bytes(&grid, <const uint8_t*>view, <uint8_t>EXPLODED, solver.mined)
-    for word in range(grid.words):
-        if trust_flags:
-            solver.mined[word] |= closed[word]
-        else:
-            position.unknown[word] |= closed[word]
-        # Another thread may be changing the view, but the planes must not overlap.
-        position.unknown[word] &= ~solver.mined[word]
-        closed[word] = position.unknown[word] | solver.mined[word]
-    for row in range(grid.rows):
-        for col in range(0, grid.cols, 32):
-            word = row * grid.pitch + col
-            cells = (grid.board[word >> 6] & ~closed[word >> 6]) >> (word & 32) & 0xffffffffULL
-            while cells:
-                clue.cell = <int32_t>(word + lowest_bit(cells))
-                clue.need = view[row * grid.cols + col + lowest_bit(cells)]
-                clue.hidden = block_of_nine(&grid, closed, clue.cell)
-                valid &= 0 <= clue.need <= 8
-                clue += (clue.hidden | clue.need) != 0
-                cells = without_lowest(cells)
-    position.clue_count = <int32_t>(clue - position.clues)
-    return valid
-
-
-cdef void write_chances(const Solver* solver, const int8_t* view, double* chances) noexcept nogil:
-    cdef const Grid* grid = solver.position.grid
-    cdef const Step* step
-    cdef double by_kind[4]
-    cdef int64_t row, col, cell, at, member
-    by_kind[:] = [solver.census.interior_chance, 1, 0, NAN]
-    for row in range(grid.rows):
-        for col in range(grid.cols):
-            cell, at = row * grid.pitch + col, row * grid.cols + col
-            chances[at] = by_kind[has_cell(solver.mined, cell) | 2 * has_cell(solver.safe, cell)
-                                  | 3 * ((view[at] != HIDDEN) & (view[at] != FLAG))]
-    for at in range(solver.frontier.step_count):
-        step = &solver.frontier.steps[at]
-        for member in range(step.first_member, step.first_member + step.size):
-            chances[flat_index(grid, solver.frontier.members[member])] = step.chance
 
 
 cdef class Analyst:
@@ -196,5 +142,9 @@ cdef class Analyst:
         cdef Memory chances = writable(out, count * cells * sizeof(double))
         cdef StopFlag flag = own_or_watching(None)
         for at in range(count):
-            self.examine(<int8_t*>shown.data + at * cells, mines, False, False,
-                         <double*>chances.data + at * cells, flag)
+            try:
+                self.examine(<int8_t*>shown.data + at * cells, mines, False, False,
+                             <double*>chances.data + at * cells, flag)
+            except ValueError as error:
+                error.args = (f"view {at}: " * (count > 1) + str(error),)
+                raise

@@ -1,0 +1,143 @@
+"""The games, seeds, rewards and step limit behind both Gymnasium environments."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastmines._base.checks import whole_number, yes_or_no
+from fastmines._base.types import CellLike, View
+from fastmines._deck import INDEX_LIMIT, make_deck
+from fastmines._kernel.agents.episodes import CHANNELS, Referee
+from fastmines._presets import changed_preset
+from fastmines.batch import Batch
+from fastmines.spec import Spec
+
+Flags = NDArray[np.bool_]
+Observations = NDArray[Any]
+
+
+class Episodes:
+    """docs/gymnasium.md has the options."""
+
+    def __init__(
+        self,
+        size: int,
+        preset: Spec | str | None = None,
+        *,
+        rows: int | None = None,
+        cols: int | None = None,
+        mines: int | None = None,
+        first_click: str = "safe",
+        start: CellLike | None = None,
+        no_guess: bool | str = False,
+        win_reward: float = 1.0,
+        loss_reward: float = -1.0,
+        progress_reward: float = 1.0,
+        idle_reward: float = 0.0,
+        max_steps: int | None = None,
+        one_hot: bool = False,
+    ) -> None:
+        if all(option is None for option in (preset, rows, cols, mines)):
+            preset = "beginner"
+        self.spec = changed_preset(preset, rows, cols, mines)
+        deck = make_deck(self.spec, None, first_click, start, no_guess, player_starts=True)
+        self.batch = Batch._undealt(deck, range(size))
+        self.start = None if start is None else deck.start
+        self.rewards = tuple(map(float, [win_reward, loss_reward, progress_reward, idle_reward]))
+        self.max_steps = 2 * self.spec.cells
+        if max_steps is not None:
+            self.max_steps = whole_number(max_steps, "max_steps", 1, INDEX_LIMIT)
+        self.one_hot = yes_or_no(one_hot, "one_hot")
+        self.steps, self.ended = np.zeros(size, np.int64), np.zeros(size, np.bool_)
+        self.seeds, self.deck_of = np.full(size, deck.seed, np.uint64), np.zeros(size, np.int64)
+        self.next_indices = np.zeros(size, np.int64)
+        self.engage()
+        self.referee.reset(~self.ended)
+
+    def engage(self) -> None:
+        """Hand the state to the kernel. It keeps the arrays, so they are changed only in place."""
+        win, loss, progress, idle = self.rewards
+        start = -1 if self.start is None else self.start[0] * self.spec.cols + self.start[1]
+        state = self.steps, self.ended, self.seeds, self.deck_of, self.next_indices
+        self.referee = Referee(
+            self.batch._games, start, (win, loss, progress, idle), self.max_steps, *state
+        )
+        self.shape = (CHANNELS, *self.spec.shape) if self.one_hot else self.spec.shape
+        self.dtype = np.dtype(np.uint8 if self.one_hot else np.int8)
+        self.status, self.indices = self.batch.status, self.batch.indices
+
+    def take_seeds(self, seeds: int | Sequence[int | None], chosen: Flags, index: int) -> None:
+        """One seed deals to all the chosen games in turn. Of a list, each has a game to itself."""
+        size = len(chosen)
+        deck_of, next_indices = self.deck_of.copy(), self.next_indices.tolist()
+        if isinstance(seeds, int):
+            self.seeds[chosen], deck_of[chosen] = seeds % 2**64, size
+            next_indices.append(index)
+        else:
+            for slot, seed in enumerate(seeds):
+                if seed is not None and chosen[slot]:
+                    self.seeds[slot], deck_of[slot] = seed % 2**64, len(next_indices)
+                    next_indices.append(index)
+        used, self.deck_of[:] = np.unique(deck_of, return_inverse=True)
+        self.next_indices[: len(used)] = np.take(next_indices, used)
+
+    def skip_to(self, index: int, chosen: Flags) -> None:
+        self.next_indices[self.deck_of[chosen]] = index
+
+    def step(
+        self, actions: ArrayLike, resets: bool
+    ) -> tuple[NDArray[np.float64], Flags, Flags, int]:
+        """Also returns the number of episodes that have ended."""
+        size = len(self.steps)
+        is_plain = (
+            type(actions) is np.ndarray and actions.dtype == np.int64 and actions.shape == (size,)
+        )
+        moves = (
+            np.ascontiguousarray(actions)
+            if is_plain
+            else self.batch._checked_moves(self.batch._slots, actions)
+        )
+        answers = np.empty(size), np.empty(size, np.bool_), np.empty(size, np.bool_)
+        ended = self.referee.step(moves, moves.ndim > 1, resets, *answers)
+        return *answers, ended
+
+    def observe(self, *leading: int) -> tuple[Observations, View]:
+        """New arrays: the observations, and 1 at each hidden cell."""
+        views = np.empty(leading + self.shape, self.dtype)
+        hidden = np.empty((*leading, self.spec.cells), np.int8)
+        self.referee.observe(views, self.one_hot, hidden)
+        return views, hidden
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain values only, so that a pickle does not depend on NumPy's version."""
+        state = {name: getattr(self, name) for name in _PLAIN}
+        return state | {name: getattr(self, name).tolist() for name in _ARRAYS}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "dealing" in state:
+            state = _upgraded(state)
+        vars(self).update(state)
+        vars(self).update({name: np.array(state[name], kind) for name, kind in _ARRAYS.items()})
+        self.engage()
+
+
+_PLAIN = ["spec", "batch", "start", "rewards", "max_steps", "one_hot"]
+_ARRAYS = {"steps": "i8", "ended": "?", "seeds": "u8", "deck_of": "i8", "next_indices": "i8"}
+
+
+def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
+    """In the first release's pickles, the batch knew the start and counted the layouts."""
+    batch: Batch = old["batch"]
+    size, steps = len(batch), old["steps"]
+    return {
+        **{name: old[name] for name in ("spec", "batch", "max_steps", "steps")},
+        "start": batch.start,
+        "rewards": tuple(vars(old["rewards"]).values()),
+        "one_hot": False,
+        "ended": (steps > 0) & (batch.status != 0) | (steps >= old["max_steps"]),
+        "seeds": [batch.seed] * size,
+        "deck_of": [0] * size,
+        "next_indices": [batch._next_index] * size,
+    }

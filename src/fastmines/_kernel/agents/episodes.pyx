@@ -1,0 +1,159 @@
+"""A batch's games as episodes: rewards, the step limit, resets and observations."""
+
+from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from ..base.memory cimport Arena, Memory, readable, writable
+from ..base.views cimport EXPLODED, HIDDEN, LOST, PLAYING, WON
+from ..play.batch cimport Games, Turn
+
+
+cdef enum:
+    # A start that has ended this many games running is taken to end them all.
+    MOST_SKIPPED = 10_000
+
+# What each channel of a one-hot observation marks.
+cdef int8_t[11] CHANNEL_VALUES = [0, 1, 2, 3, 4, 5, 6, 7, 8, HIDDEN, EXPLODED]
+CHANNELS = sizeof(CHANNEL_VALUES)
+
+
+cdef inline void mark_equals(const uint8_t* view, int64_t cells, uint8_t value,
+                             uint8_t* marks) noexcept nogil:
+    cdef int64_t cell
+    for cell in range(cells):
+        marks[cell] = view[cell] == value
+
+
+cdef class Referee:
+    """Works on the caller's arrays, which have an item for each game.
+
+    Games with the same `deck_of` share a seed, and that item of `next_indices`.
+    """
+
+    cdef Games games
+    cdef Memory steps, ended, seeds, deck_of, next_indices
+    cdef Arena arena
+    cdef int64_t start      # a flat index, or -1 if the first action is the start
+    cdef int64_t max_steps
+    cdef double win, loss, progress, idle
+    cdef int64_t* slots     # 0 to size - 1
+    cdef int64_t* chosen
+    cdef int64_t* cells
+    cdef int64_t* opened
+
+    def __cinit__(self, Games games not None, int64_t start, rewards, int64_t max_steps, steps,
+                  ended, seeds, deck_of, next_indices):
+        cdef int64_t slot, size = games.size
+        self.games, self.start, self.max_steps = games, start, max_steps
+        self.win, self.loss, progress, self.idle = rewards
+        self.progress = progress / (games.area - games.dealer.deck.mines)
+        self.steps, self.ended = writable(steps, size * 8), writable(ended, size)
+        self.seeds, self.deck_of = readable(seeds, size * 8), readable(deck_of, size * 8)
+        self.next_indices, self.arena = writable(next_indices, size * 8), Arena("the environment")
+        self.slots = <int64_t*>self.arena.take(4 * size, sizeof(int64_t))
+        self.chosen, self.cells = self.slots + size, self.slots + 2 * size
+        self.opened = self.slots + 3 * size
+        for slot in range(size):
+            self.slots[slot] = slot
+
+    cdef inline int play_turn(self, Turn turn) except -1:
+        self.games.seeds = <uint64_t*>self.seeds.data
+        try:
+            return self.games.play_turn(&turn, self.opened)
+        finally:
+            self.games.seeds = NULL
+
+    cdef int restart(self, const uint8_t* mask) except -1:
+        """A game that its start has already ended is no episode, so the next layout is taken."""
+        cdef int64_t* next_index
+        cdef int64_t _, at, slot, left, count = 0
+        for slot in range(self.games.size):
+            self.chosen[count] = slot
+            count += mask[slot] != 0
+        for _ in range(MOST_SKIPPED):
+            for at in range(count):
+                slot, self.cells[at] = self.chosen[at], self.start
+                next_index = <int64_t*>self.next_indices.data + (<int64_t*>self.deck_of.data)[slot]
+                if next_index[0] == INT64_MAX:
+                    raise ValueError("the layout numbers are used up: reset with a lower index")
+                self.games.cover(slot, next_index[0])
+                next_index[0] += 1
+                (<int64_t*>self.steps.data)[slot], self.ended.data[slot] = 0, False
+            if self.start < 0 or count == 0:
+                return 0
+            self.play_turn(Turn(self.chosen, count, self.cells, NULL))
+            left = 0
+            for at in range(count):
+                self.chosen[left] = slot = self.chosen[at]
+                self.ended.data[slot] = self.games.status.data[slot] != PLAYING
+                left += self.ended.data[slot]
+            count = left
+        raise ValueError(
+            f"the start alone ended {<int>MOST_SKIPPED:,} games in a row, which leaves nothing to "
+            "play: change the number of mines, or leave out the start"
+        )
+
+    def reset(self, mask):
+        cdef Memory chosen = readable(mask, self.games.size)
+        self.restart(chosen.data)
+
+    cdef int judge(self, Turn turn, double* rewards, uint8_t* terminated,
+                   uint8_t* truncated) except -1:
+        cdef int64_t* steps = <int64_t*>self.steps.data
+        cdef const uint8_t* status = self.games.status.data
+        cdef int64_t slot
+        self.games.check_cells(&turn)
+        for slot in range(turn.count):
+            terminated[slot] = status[slot] != PLAYING
+        self.play_turn(turn)
+        for slot in range(turn.count):
+            rewards[slot] = (0 if terminated[slot] else self.win if status[slot] == WON
+                             else self.loss if status[slot] == LOST
+                             else self.opened[slot] * self.progress if self.opened[slot]
+                             else self.idle)
+            steps[slot] += 1
+            terminated[slot] = status[slot] != PLAYING
+            truncated[slot] = steps[slot] >= self.max_steps
+        return 0
+
+    def step(self, actions, bint as_masks, bint resets, rewards, terminated, truncated):
+        """With `resets`, an episode that had ended begins anew. Returns how many have now ended."""
+        cdef int64_t slot, count = 0, size = self.games.size
+        cdef Memory wanted = readable(actions, size * (self.games.area if as_masks else 8))
+        cdef Memory earned = writable(rewards, size * 8)
+        cdef Memory over = writable(terminated, size), cut = writable(truncated, size)
+        cdef const int64_t* cells = NULL
+        if not as_masks:    # a copy, so that no other thread can change them once they are checked
+            cells = <int64_t*>memcpy(self.cells, wanted.data, size * 8)
+        self.judge(Turn(self.slots, size, cells, wanted.data), <double*>earned.data, over.data,
+                   cut.data)
+        if resets:
+            for slot in range(size):
+                if self.ended.data[slot]:
+                    (<double*>earned.data)[slot] = over.data[slot] = cut.data[slot] = 0
+            self.restart(self.ended.data)
+        for slot in range(size):
+            self.ended.data[slot] = over.data[slot] | cut.data[slot]
+            count += self.ended.data[slot]
+        return count
+
+    def step_one(self, int64_t action):
+        """For a batch of one: returns the reward, and whether it has terminated or truncated."""
+        cdef double reward
+        cdef uint8_t terminated, truncated
+        self.judge(Turn(self.slots, 1, &action, NULL), &reward, &terminated, &truncated)
+        return reward, <bint>terminated, <bint>truncated
+
+    def observe(self, views, bint one_hot, hidden):
+        """Fill one array with the views or their channels, and one with 1 at hidden cells."""
+        cdef int64_t slot, channel, area = self.games.area, cells = self.games.size * area
+        cdef int64_t channels = sizeof(CHANNEL_VALUES) if one_hot else 1
+        cdef Memory shown = writable(views, cells * channels), masks = writable(hidden, cells)
+        mark_equals(self.games.views.data, cells, <uint8_t>HIDDEN, masks.data)
+        if not one_hot:
+            memcpy(shown.data, self.games.views.data, cells)
+            return
+        for slot in range(self.games.size):
+            for channel in range(channels):
+                mark_equals(self.games.views.data + slot * area, area, CHANNEL_VALUES[channel],
+                            shown.data + (slot * channels + channel) * area)

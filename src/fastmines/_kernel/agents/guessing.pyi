@@ -1,0 +1,15 @@
+from fastmines._base.types import Chances, Counts, View
+from fastmines._kernel.base.stopping import StopFlag
+from fastmines._kernel.play.dealer import Dealer
+
+class Tables:
+    inexact_games: int
+    def __init__(self, dealer: Dealer, size: int, index: int, count: int, out: Counts) -> None: ...
+    def play(
+        self,
+        guesses: Counts,
+        views: View,
+        chances: Chances,
+        indices: Counts,
+        flag: StopFlag | None,
+    ) -> int: ...

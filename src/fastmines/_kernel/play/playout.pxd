@@ -1,0 +1,25 @@
+# The loop that every simulated game runs, whoever makes its guesses.
+
+from libc.stdint cimport int64_t
+
+from ..base.status cimport Status
+from ..base.stopping cimport Stop
+from ..metrics.bbbv cimport Ruler
+from ..solver.position cimport Solver
+from .tile_rules cimport Table
+
+
+cdef struct Score:
+    bint is_over, won, inexact
+    int64_t guesses
+
+# A row of the int64 tables that are handed to Python.
+cdef struct Record:
+    int64_t won, guesses, opened, bbbv
+
+
+# Open a cell, and then all that can be proved. Unless the game is then over, a guess is due, and
+# the solver holds the position.
+cdef Status play_to_guess(Table* table, Solver* solver, bint tidy, int64_t cell, Score* score,
+                          Stop* stop) noexcept nogil
+cdef Record record_of(const Table* table, Score score, Ruler* ruler, Stop* stop) noexcept nogil

@@ -1,0 +1,38 @@
+import argparse
+
+from fastmines._deck import checked_range
+from fastmines._runs.players import player_for
+from fastmines.cli._dealing import add_dealing_options, decks_from
+from fastmines.cli._output import print_json, wants_colour
+from fastmines.cli._strategies import HELP, strategy_named
+from fastmines.replays import Replay
+
+EXAMPLE = "fastmines replay expert --seed 1 --index 7"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_dealing_options(parser, sweeps=False)
+    parser.add_argument("--strategy", default="greedy", help=f"{HELP}; default: greedy")
+    parser.add_argument("--move", type=int, help="draw the odds before this move; -1 is the last")
+    parser.add_argument("--json", action="store_true", help="print every move as JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.seed is None:
+        raise ValueError("give the --seed of the run, and the --index of the game")
+    (deck,) = decks_from(arguments)
+    numbers = checked_range(arguments.index, 1, "count")
+    player = player_for(strategy_named(arguments.strategy), deck.spec)
+    replay = Replay(deck, player, numbers, numbers.start)
+    if arguments.json:
+        game = {"index": replay.index, "strategy": player.name, "won": replay.won}
+        print_json(deck.to_dict() | game | {"moves": [move._asdict() for move in replay.moves]})
+        return 0
+    shown = replay if arguments.move is None else replay.analysis(arguments.move)
+    if wants_colour():
+        from rich.console import Console
+
+        Console(soft_wrap=True).print(shown)
+    else:
+        print(f"{replay._game.to_text()}\n{replay}" if shown is replay else shown)
+    return 0

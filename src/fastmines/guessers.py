@@ -1,0 +1,45 @@
+"""Strategies that leave every proved move to the kernel, and only choose the guesses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from types import FunctionType
+from typing import TypeAlias
+
+from numpy.typing import ArrayLike
+
+from fastmines._base.types import Chances, Counts, View
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Positions:
+    """Games in which no cell can be proved safe. The arrays are yours to keep or change."""
+
+    views: View
+    """Of the shape (n, rows, cols)."""
+    probabilities: Chances
+    """Each closed cell's chance of a mine, and NaN at open cells."""
+    indices: Counts
+    """Each game's layout number."""
+    mines: int
+    """The board's total."""
+
+    def __len__(self) -> int:
+        return len(self.views)
+
+    def __repr__(self) -> str:
+        count, rows, cols = self.views.shape
+        return f"<Positions of {count} games on {rows}x{cols}>"
+
+
+Guesser: TypeAlias = Callable[[Positions], ArrayLike]
+
+
+def guesser(function: Guesser) -> Guesser:
+    """Make a strategy of a function that returns a cell, `row * cols + col`, for each position."""
+    if not callable(function):
+        raise TypeError(f"guesser decorates a function of positions, not {function!r:.60}")
+    # A function is marked, not wrapped, so that it still pickles by its name.
+    marked = function if isinstance(function, FunctionType) else partial(function)
+    vars(marked)["_is_guesser"] = True
+    return marked
