@@ -142,6 +142,40 @@ def vector_steps() -> Job:
     )
 
 
+def environment_steps(make: Callable[[], Any], size: int = 0) -> Job:
+    """Random actions with resets, in one environment or in a vector of `size`."""
+    env = make()
+    space = env.single_action_space if size else env.action_space
+    actions = list(np.random.RandomState(1).randint(space.n, size=(2000, size) if size else 2000))
+
+    def run() -> object:
+        total = 0
+        for action in actions:
+            _, reward, terminated, truncated, _ = env.step(action)
+            if not size and (terminated or truncated):
+                env.reset()
+                total += 1
+        return total, np.asarray(reward)
+
+    return Job(run, len(actions) * max(size, 1), lambda: env.reset(seed=1))
+
+
+def own_environment(size: int = 0) -> Job:
+    from fastmines.env import MinesweeperEnv, MinesweeperVectorEnv
+
+    make = partial(MinesweeperVectorEnv, size) if size else MinesweeperEnv
+    return environment_steps(lambda: make("expert"), size)
+
+
+def weighing(views: list[np.ndarray]) -> Job:
+    stack = np.stack(views)
+    return Job(lambda: fastmines.probabilities(stack, 99), len(stack))
+
+
+def safest(positions: Any) -> np.ndarray:
+    return np.nanargmin(positions.probabilities.reshape(len(positions), -1), axis=1)
+
+
 def batch_probabilities() -> Job:
     batch = fastmines.Batch("expert", 1024, seed=1, first_click="opening", start=(3, 3))
     return Job(batch.probabilities, len(batch))
@@ -200,5 +234,9 @@ WORKLOADS: dict[str, Callable[[], Job]] = {
     "batch": batch_steps,
     "batch-probabilities": batch_probabilities,
     "vector-env": vector_steps,
+    "env": own_environment,
+    "vector-env-small": lambda: own_environment(8),
+    "probabilities": lambda: weighing(guess_positions(500)),
+    "guesser": lambda: playing("expert", 4096, fastmines.guesser(safest)),
     "policy": lambda: playing(Spec(9, 9, 4), 10_000, first_hidden),
 }

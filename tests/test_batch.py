@@ -6,6 +6,7 @@ import pytest
 
 from fastmines import HIDDEN, Batch, Game, Spec, Status, analyze, deal, measure, simulate
 from tests.kernel.test_safety import together
+from tests.strategies import first_hidden
 
 
 @pytest.mark.every_backend
@@ -78,10 +79,6 @@ def test_threads_on_one_batch_open_each_cell_once():
     batch = Batch("expert", 50, start=(0, 0))
     hidden_safe = ((batch.views == HIDDEN) & ~batch.layouts).sum()
     assert sum(together(*[lambda: batch.step(~batch.layouts).sum()] * 3)) == hidden_safe
-
-
-def first_hidden(views, indices):
-    return (views == HIDDEN).reshape(len(views), -1).argmax(axis=1)
 
 
 def as_greedy(views, indices):

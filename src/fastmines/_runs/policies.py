@@ -32,7 +32,7 @@ def group_size(deck: Deck) -> int:
 
 
 class PolicyGroup:
-    """`records` gets a row of won, guesses, opened and 3BV for each game, once `calls` has ended."""
+    """`records` has each game's won, guesses, opened and 3BV once `calls` has ended."""
 
     inexact_games = 0
 

@@ -23,11 +23,13 @@ from fastmines.cli._output import FAILED, INTERRUPTED, print_json, report_error
 AnyRun = TypeVar("AnyRun", bound=Run)
 
 
-def add_bulk_options(parser: argparse.ArgumentParser, noun: str, plot_help: str | None) -> None:
+def add_bulk_options(
+    parser: argparse.ArgumentParser, noun: str, plot_help: str | None, *, preset: bool = True
+) -> None:
     parser.add_argument(
         f"--{noun}", dest="count", type=int, default=100_000, metavar="N", help="default: 100000"
     )
-    add_dealing_options(parser, sweeps=True)
+    add_dealing_options(parser, sweeps=True, preset=preset)
     parser.add_argument("--workers", type=int, help="threads; default: the CPUs available")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     if plot_help:

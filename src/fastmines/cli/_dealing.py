@@ -13,9 +13,12 @@ _DENSITY = "the share of cells with a mine, from 0 to 1"
 _MOST_DENSITIES = 10_000
 
 
-def add_dealing_options(parser: argparse.ArgumentParser, *, sweeps: bool) -> None:
+def add_dealing_options(
+    parser: argparse.ArgumentParser, *, sweeps: bool, preset: bool = True
+) -> None:
     board = parser.add_argument_group("board", "A preset, changed by any of the options.")
-    board.add_argument("preset", nargs="?", choices=PRESETS)
+    if preset:  # else the command sets it
+        board.add_argument("preset", nargs="?", choices=PRESETS)
     board.add_argument("--rows", type=int)
     board.add_argument("--cols", type=int)
     amount = board.add_mutually_exclusive_group()

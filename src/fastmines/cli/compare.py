@@ -10,7 +10,7 @@ EXAMPLE = "fastmines compare expert greedy lookahead my_module:my_guesser --seed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_bulk_options(parser, "games", None)
+    add_bulk_options(parser, "games", None, preset=False)
     parser.add_argument(
         "words", nargs="*", metavar="[PRESET] STRATEGY", help=f"two or more of {HELP}"
     )

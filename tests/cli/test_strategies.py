@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from fastmines import compare, simulate
+from tests.strategies import safest
+from tests.support import assert_one_line_error, command
+
+OWN = "tests.strategies:safest"
+
+
+def test_simulate_takes_a_function():
+    done = command("simulate", "beginner", "--games", 90, "--seed", 1, "--strategy", OWN, "--json")
+    assert json.loads(done.stdout) == simulate("beginner", 90, strategy=safest, seed=1).to_dict()
+
+
+def test_a_strategy_is_found_in_the_current_folder(tmp_path):
+    (tmp_path / "my_idea.py").write_text("from tests.strategies import first_hidden as policy")
+    done = command(
+        "simulate", "beginner", "--games", 9, "--strategy", "my_idea:policy", cwd=tmp_path
+    )
+    assert "Strategy  tests.strategies.first_hidden\n" in done.stdout
+
+
+def test_the_users_own_error_keeps_its_traceback():
+    done = command("simulate", "expert", "--strategy", "tests.strategies:broken")
+    assert done.returncode == 1
+    assert 'raise ValueError("my own mistake")' in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words", [f"beginner simple {OWN}", f"simple {OWN} --rows 9 --cols 9 --mines 10"]
+)
+def test_compare_prints_the_functions_tables(words):
+    expected = compare("beginner", 300, {"simple": "simple", OWN: safest}, seed=2)
+    arguments = ["compare", *words.split(), "--games", 300, "--seed", 2]
+    assert command(*arguments).stdout.endswith(f"\n{expected}\n")
+    assert json.loads(command(*arguments, "--json").stdout) == expected.to_dict()
+
+
+def test_replay_tells_the_game_of_a_seed_and_an_index():
+    replay = simulate("expert", 9, seed=1).replay(7)
+    arguments = ["replay", "expert", "--seed", 1, "--index", 7]
+    assert command(*arguments).stdout.endswith(f"\n{replay}\n")
+    assert command(*arguments, "--move", -1).stdout == f"{replay.analysis(-1)}\n"
+    moves = json.loads(command(*arguments, "--json").stdout)["moves"]
+    assert [tuple(move["cell"]) for move in moves] == [move.cell for move in replay.moves]
+
+
+def test_solve_says_where_the_first_guess_falls():
+    layouts = "...\n..*\n\n...\n...\n..*\n\n*.\n..\n"
+    assert command("solve", "-", "--start", 0, 0, stdin=layouts).stdout.splitlines() == [
+        "Layout 0: From (0, 0) a guess is needed with 1 safe cell left. "
+        "The first falls at (0, 2), at 50.0% risk, and greedy wins.",
+        "Layout 1: Cleared from (0, 0) without a guess.",
+        "Layout 2: (0, 0) is a mine.",
+    ]
+
+
+def test_solve_starts_at_the_files_first_click():
+    done = command("solve", "-", "--json", stdin="9x9:4,4,004000007c00010022080")
+    ((report),) = json.loads(done.stdout)
+    assert (report["start"], report["won"], report["first_guess"]) == ([4, 4], True, None)
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        ("simulate expert --strategy best", "MODULE:FUNCTION"),
+        ("simulate expert --strategy no_such_module:f", "No module named 'no_such_module'"),
+        ("simulate expert --strategy tests.strategies:nothing", "has nothing named nothing"),
+        ("compare expert greedy", "two or more"),
+        ("compare greedy simple", "name a preset"),
+        ("replay expert --index 3", "--seed"),
+        ("solve -", "--start ROW COL"),
+    ],
+)
+def test_an_error_is_one_line(words, phrase):
+    assert_one_line_error(command(*words.split(), stdin="..*"), phrase)

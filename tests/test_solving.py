@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from fastmines import Spec, deal, guesser, simulate, solve
+from tests.strategies import first_hidden, safest
+
+
+@pytest.mark.every_backend
+@pytest.mark.parametrize("strategy", ["greedy", "lookahead", safest, first_hidden])
+def test_dealt_layouts_get_the_records_of_simulate(strategy):
+    spec, options = Spec(7, 33, 30), {"seed": 5, "first_click": "any", "start": (2, 3)}
+    expected = simulate(spec, 60, strategy=strategy, records=True, **options).records
+    found = solve(deal(spec, 60, **options), (2, 3), strategy=strategy)
+    np.testing.assert_array_equal(found, expected, strict=True)
+
+
+def test_no_guess_layouts_are_cleared_each_from_its_own_start():
+    starts = [(0, 0), (4, 4), (8, 3)] * 4
+    layouts = [deal("beginner", seed=n, start=at, no_guess=True) for n, at in enumerate(starts)]
+    for stack in (layouts, np.stack(layouts), iter(layouts)):
+        records = solve(stack, np.array(starts))
+        assert records["won"].all()
+        assert not records["guesses"].any()
+    assert solve(layouts, starts[::-1])["guesses"].any()
+
+
+def test_layouts_may_differ_in_size_and_in_mines():
+    seen = []
+
+    @guesser
+    def noting(positions):
+        seen.extend((index, positions.mines) for index in positions.indices.tolist())
+        return safest(positions)
+
+    layouts = [["001"], [[0, 1], [0, 0]], [[0, 1], [1, 0]], ["ME"]]
+    records = solve(layouts, (0, 0), strategy=noting)
+    assert records.tolist() == [(0, 1, 0, 2, 1), (1, 0, 1, 1, 3), (2, 0, 1, 1, 2), (3, 0, 0, 0, 1)]
+    assert seen == [(1, 1), (2, 2)]
+    assert solve(layouts, (0, 0)).tolist() == records.tolist()
+
+
+def test_one_layout_gives_one_record_and_none_gives_none():
+    for layout in (["001"], [[0, 0, 1]], np.array([[0, 0, 1]]), [list("EEM")]):
+        assert solve(layout, (0, 0))["won"].tolist() == [True]
+    assert len(solve([], (0, 0))) == len(solve(np.zeros((0, 3, 3)), (0, 0))) == 0
+
+
+@pytest.mark.parametrize(
+    ("layouts", "start", "error", "message"),
+    [
+        ([["000"], ["01"]], (0, 2), IndexError, "start of layout 1: .* outside the 1x2"),
+        ([["000"], ["001"]], [(0, 0)] * 3, ValueError, "one for each of 2 layouts, not 3"),
+        (["001"], (0.5, 0), TypeError, "integers"),
+        (["001"], None, TypeError, "a cell is"),
+        ([["001"], ["111"]], (0, 0), ValueError, "layout 1 has no safe cell"),
+        (np.zeros((1025, 1024), bool), (0, 0), ValueError, "the solver takes at most"),
+    ],
+)
+def test_bad_input_is_named(layouts, start, error, message):
+    with pytest.raises(error, match=message):
+        solve(layouts, start)
