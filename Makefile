@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+BASE ?= $(shell cat benchmarks/BASE)
 BIN := $(VENV)/bin
 KERNEL := $(wildcard $(addprefix src/fastmines/_kernel/*/*.,pyx pxd h))
 
@@ -21,8 +22,12 @@ test-sanitize: $(VENV)/group-test
 fuzz: build $(VENV)/group-fuzz
 	$(BIN)/python tools/fuzz_readers.py -max_total_time=60 -artifact_prefix=build/ $(ARGS)
 
-bench-compare: $(VENV)/group-test
-	$(BIN)/python -m benchmarks.gate $(BASE)
+# Each side builds only the back end that it will run.
+bench-compare: build $(VENV)/group-test
+	FASTMINES_BUILDS=$$($(BIN)/python -c 'import fastmines; print(fastmines.BACKEND)' \
+		| sed -E 's/sse2|neon/baseline/') \
+	$(BIN)/fastmines gate benchmarks/test_workloads.py --base $(BASE) \
+		--build 'python setup.py --quiet build_ext --inplace' $(ARGS)
 
 bench: build $(VENV)/group-bench
 	$(BIN)/python -m pytest benchmarks --benchmark-columns=median,iqr,rounds --benchmark-sort=name $(ARGS)

@@ -1,12 +1,9 @@
 """The unit that benchmarks time."""
 
 import gc
-import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import numpy as np
 
 
 @dataclass(frozen=True)
@@ -27,17 +24,3 @@ class Job:
             return (time.perf_counter() - started) / self.units
         finally:
             gc.enable()
-
-
-def digest(output: object) -> str:
-    """A signature of a job's output. Floats are rounded, so that summing may be reordered."""
-    if isinstance(output, np.ndarray):
-        values = output.round(9) if output.dtype.kind == "f" else output
-        data = repr(values.shape).encode() + values.tobytes()
-    elif isinstance(output, list | tuple):
-        data = "".join(map(digest, output)).encode()
-    elif isinstance(output, int | str):
-        data = repr(output).encode()
-    else:
-        raise TypeError(f"a workload must return its output, not {output!r}")
-    return hashlib.sha256(data).hexdigest()[:12]

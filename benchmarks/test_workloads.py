@@ -1,8 +1,17 @@
-"""Every workload of the gate by itself, for `--benchmark-save` and `--benchmark-compare`."""
+"""Every workload by itself. `make bench-compare` runs this file through `fastmines gate`."""
 
+import numpy as np
 import pytest
 
 from benchmarks.workloads import WORKLOADS
+from fastmines._gate.probe.digests import digest
+
+
+def shows_work(output: object) -> bool:
+    """False for None, and for an output that is empty or all zeros."""
+    if isinstance(output, list | tuple):
+        return any(map(shows_work, output))
+    return bool(output.any() if isinstance(output, np.ndarray) else output)
 
 
 @pytest.mark.parametrize("name", WORKLOADS)
@@ -12,4 +21,8 @@ def test_workload(benchmark, name):
     def reset():
         job.reset()
 
-    assert benchmark.pedantic(job.run, setup=reset, rounds=5, warmup_rounds=1) is not None
+    reset()
+    first = digest(job.run())
+    output = benchmark.pedantic(job.run, setup=reset, rounds=3)
+    assert shows_work(output)
+    assert digest(output) == first, "each run must do the same work: is a seed or a reset missing?"

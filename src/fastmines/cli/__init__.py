@@ -1,6 +1,7 @@
 """The `fastmines` command. Each subcommand is a module, imported only when it is called.
 
 Such a module has an `EXAMPLE`, `configure(parser)` and `run(arguments) -> exit status`.
+With `TAKES_OTHER_ARGUMENTS`, it finds the words that its parser does not know in `others`.
 """
 
 import argparse
@@ -26,6 +27,7 @@ COMMANDS = {
     "solve": "tell whether layouts can be cleared without a guess",
     "survey": "measure many random layouts",
     "play": "play in your browser",
+    "gate": "fail if your pytest benchmarks do more work than on a git revision",
 }
 _EXPECTED = (ValueError, TypeError, IndexError, OSError, ImportError, MemoryError, RuntimeError)
 
@@ -51,6 +53,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
         )
         module.configure(parser)
         parser.set_defaults(run=module.run)
+        if getattr(module, "TAKES_OTHER_ARGUMENTS", False):
+            arguments, others = parser.parse_known_args(words[1:])
+            arguments.others = [word for word in others if word != "--"]
+            return arguments
         return parser.parse_intermixed_args(words[1:])
     parser = _Parser(prog="fastmines", description="A fast, exact Minesweeper engine.", **options)
     parser.add_argument("--version", action="version", version=f"fastmines {__version__}")

@@ -1,0 +1,13 @@
+"""`fastmines gate`: compares benchmarks on two revisions by their instruction counts.
+
+`trees` copies the two sides out of git, `sides` builds and runs them with `probe` inside pytest,
+`comparison` orders those steps, `verdicts` judges and `reports` shows. See docs/regressions.md.
+"""
+
+
+class GateError(RuntimeError):
+    """The comparison could not be made. `log` is the output of the program that failed, if any."""
+
+    def __init__(self, message: str, log: str = "") -> None:
+        super().__init__(message)
+        self.log = log

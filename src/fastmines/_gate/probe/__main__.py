@@ -1,0 +1,23 @@
+import json
+import sys
+from pathlib import Path
+
+from . import steadiness
+from .imports import Redirect
+from .records import Plan
+
+
+def main() -> int:
+    plan = Plan(**json.loads(Path(sys.argv.pop()).read_text("utf-8")))
+    sys.meta_path.insert(0, Redirect(plan))
+    # Only now, since pytest may itself import the project.
+    import pytest
+
+    from .plugin import Plugin
+
+    steadiness.steady_process()
+    return pytest.main(plan.arguments, plugins=[Plugin(plan)])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

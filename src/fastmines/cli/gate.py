@@ -1,0 +1,89 @@
+import argparse
+import math
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from importlib import import_module
+
+from fastmines._base.extras import needs_extra
+from fastmines._gate import GateError, reports, verdicts
+from fastmines._gate.comparison import Comparison, compare
+from fastmines.cli._output import describe, print_json, print_table, printable, report_error
+
+EXAMPLE = "fastmines gate tests/test_speed.py -k parse --base main"
+TAKES_OTHER_ARGUMENTS = True
+
+
+def percentage(text: str) -> float:
+    if not 0 <= (value := float(text.removesuffix("%"))) < math.inf:
+        raise ValueError(text)
+    return value / 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [PYTEST ARGUMENTS] --base REV [OPTIONS]"
+    parser.add_argument(
+        "--base", metavar="REV", required=True, help="the git revision to compare with"
+    )
+    parser.add_argument(
+        "--threshold",
+        metavar="PERCENT",
+        type=percentage,
+        default="3",
+        help="how many percent more instructions still pass; default: 3",
+    )
+    parser.add_argument(
+        "--build", metavar="COMMAND", help="a shell command to run first, in each side's copy"
+    )
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON")
+    form.add_argument("--markdown", action="store_true", help="print Markdown, for a CI summary")
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _interrupted_by_sigterm() -> Iterator[None]:
+    """A cancelled CI job then cleans up as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _print_text(comparison: Comparison) -> None:
+    print_table(reports.HEADER, map(reports.row, comparison.results), left=2)
+    for result in comparison.results:
+        if remarks := reports.remarks(result):
+            print("", printable(result.test), *(f"  {printable(r)}" for r in remarks), sep="\n")
+    print(f"\n{reports.conclusion(comparison)}")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        with needs_extra("gate"):
+            import_module("pytest_benchmark.plugin")
+        with _interrupted_by_sigterm():
+            comparison = compare(
+                arguments.base, arguments.others, arguments.threshold, arguments.build, _say
+            )
+    except (GateError, ImportError, OSError) as error:
+        for line in error.log.splitlines() if isinstance(error, GateError) else []:
+            _say(printable(line.expandtabs()))
+        report_error(error)
+        if arguments.json:
+            print_json({"status": verdicts.NOT_COMPARED, "error": describe(error)})
+        return verdicts.NOT_COMPARED
+    if arguments.json:
+        print_json(reports.as_json(comparison))
+    elif arguments.markdown:
+        print(reports.markdown(comparison))
+        with redirect_stdout(sys.stderr):  # for the job's log
+            _print_text(comparison)
+    else:
+        _print_text(comparison)
+    return verdicts.status_of(comparison.results)

@@ -1,0 +1,252 @@
+"""Whole runs under Callgrind. Starting it is dear, so one project holds all the hard cases."""
+
+import os
+import platform
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from fastmines._gate.sides import CALLGRIND
+from fastmines._kernel.base import callgrind
+from tests.gate.projects import BUILD, SHOP, Repository, slow_down_by_five_percent
+from tests.support import need_program
+
+pytestmark = pytest.mark.other_programs
+
+HARD_CASES = """
+    import functools, os, random, subprocess, threading, time
+    import pytest
+    import shop
+
+    HEAVY = False
+    NUMBERS = [random.random() for _ in range(300)]
+    few_rounds = lambda benchmark, call, **more: benchmark.pedantic(call, rounds=2, **more)
+
+    def test_thread(benchmark):
+        def run():
+            thread = threading.Thread(target=shop.total, args=[5000])
+            thread.start()
+            thread.join()
+        few_rounds(benchmark, run)
+
+    def test_preparation(benchmark):
+        prepare = lambda: shop.squares(20_000 if HEAVY else 1) and None
+        once = functools.cache(prepare)
+        prepare()
+        benchmark.pedantic(lambda: once() or shop.squares(100), setup=prepare)
+
+    def test_clock_and_chance(benchmark):
+        def run():
+            end, steps = time.perf_counter() + 0.05, 0
+            while time.perf_counter() < end:
+                steps += shop.squares(random.randrange(50))
+            return steps, sorted(NUMBERS), list({"a", "b", "c", "d"}), __file__
+        few_rounds(benchmark, run)
+
+    def test_unstable(benchmark):
+        # Each process does another amount of work.
+        with open(os.environ["RUNS"], "a") as runs:
+            runs.write("x")
+        size = 1000 * (1 + os.path.getsize(os.environ["RUNS"]) // 4) + 500 * HEAVY
+        few_rounds(benchmark, lambda: shop.squares(size) and os.getpid())
+
+    def test_less_work(benchmark):
+        few_rounds(benchmark, lambda: shop.squares(10 if HEAVY else 1000))
+
+    def test_assertion(benchmark):
+        few_rounds(benchmark, int)
+        assert not HEAVY, "the sum is wrong"
+
+    def test_removed(benchmark):
+        few_rounds(benchmark, int)
+
+    @pytest.mark.parametrize("path", [__file__])
+    def test_process(benchmark, path):
+        benchmark.pedantic(subprocess.call, ["true"])
+
+    def test_no_benchmark():
+        assert False
+"""
+NEW_FILE = """
+    import shop
+
+    def test_in_a_new_file(benchmark):
+        benchmark.pedantic(shop.squares, [100], rounds=2)
+"""
+
+
+@pytest.fixture(scope="module")
+def changed(tmp_path_factory):
+    need_program("cc")
+    folder = tmp_path_factory.mktemp("gate")
+    shop = Repository(folder / "my shop", SHOP | {"tests/test_hard.py": HARD_CASES})
+    slow_down_by_five_percent(shop)
+    shop.replace("tests/test_hard.py", "HEAVY = False", "HEAVY = True")
+    shop.replace("tests/test_hard.py", "test_removed", "test_added")
+    shop.git("stash", "--quiet")
+    shop.git("stash", "apply", "--quiet")
+    shop.git("add", "src/shop/mix.c")
+    shop.write({"tests/test_new.py": NEW_FILE})
+    before = shop.contents()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RUNS", str(folder / "runs"))
+        status, tests = shop.verdicts("--build", BUILD)
+    assert status == 1
+    assert shop.contents() == before
+    return tests
+
+
+def test_each_benchmark_gets_its_verdict(changed):
+    assert {name: test["verdict"] for name, test in changed.items()} == {
+        "test_python": "SLOWER",
+        "test_compiled": "SLOWER",
+        "test_strings": "ok",
+        "test_thread": "SLOWER",
+        "test_preparation": "ok",
+        "test_clock_and_chance": "ok",
+        "test_unstable": "unstable",
+        "test_less_work": "OUTPUT CHANGED",
+        "test_assertion": "FAILED",
+        "test_removed": "VANISHED",
+        "test_added": "new",
+        "test_in_a_new_file": "ok",
+        "test_process[./tests/test_hard.py]": "ok",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("test_python", "squares.<locals>.<genexpr> (src/shop/__init__.py)"),
+        ("test_thread", "squares.<locals>.<genexpr> (src/shop/__init__.py)"),
+        ("test_compiled", "stir (libmix)"),
+    ],
+)
+def test_a_slowdown_is_sized_and_traced_to_its_function(changed, name, function):
+    assert 0.04 < changed[name]["change"] < 0.06
+    assert changed[name]["grew"][0]["function"] == function
+
+
+def test_only_the_call_is_counted(changed):
+    assert changed["test_added"]["work"] < 1000
+    assert changed["test_preparation"]["work"] < 200_000
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("test_unstable", "count is unstable"),
+        ("test_unstable", "no stable digest"),
+        ("test_thread", "returns None"),
+        ("test_assertion", "the sum is wrong"),
+        ("test_process[./tests/test_hard.py]", "other processes"),
+        ("test_process[./tests/test_hard.py]", "first-call costs"),
+    ],
+)
+def test_a_note_says_what_a_verdict_does_not(changed, name, phrase):
+    assert any(phrase in note for note in changed[name]["notes"])
+
+
+def test_clocks_seeds_and_paths_leave_a_value_stable(changed):
+    assert changed["test_clock_and_chance"]["notes"] == []
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the instruction is for x86-64")
+def test_unchanged_code_passes_even_where_valgrind_cannot_follow(tmp_path):
+    need_program("cc")
+    files = {
+        "wide.c": 'void wide(void) { __asm__("vpxord %zmm0, %zmm0, %zmm0"); }',
+        "test_speed.py": """
+            import ctypes, os
+
+            def test_sum(benchmark):
+                benchmark(sum, range(1000))
+
+            def test_wide(benchmark):
+                is_counted = "vgpreload" in os.environ.get("LD_PRELOAD", "")
+                benchmark(ctypes.CDLL("./wide.so").wide if is_counted else int)
+        """,
+    }
+    done = Repository(tmp_path, files).gate("--build", "cc -shared wide.c -o wide.so", "--markdown")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("**Passed")
+    assert "sum | ok |" in done.stdout
+    assert "wide | not counted | - | - | - |" in done.stdout
+    assert "test_speed.py::test_sum   ok" in done.stderr
+
+
+def test_a_count_does_not_depend_on_gaps_in_the_heap(tmp_path):
+    script = """
+import callgrind
+def squares(): return sum(number * number for number in range(1000))
+kept = [squares() + number for number in range(20)] + list(range(1000, 20_000))
+for gap in 511, 255, 97, 3:
+    del kept[::gap]
+    callgrind.count(squares, (), {})
+    kept += range(1000, 1700)
+    callgrind.count(squares, (), {})
+"""
+    need_program("valgrind")
+    shutil.copy(callgrind.__file__, tmp_path)
+    subprocess.run([*CALLGRIND, sys.executable, "-S", "-c", script], cwd=tmp_path, check=True)
+    counts = [int(path.read_text().split()[-1]) for path in tmp_path.glob("callgrind.out.*.*")]
+    assert len(counts) == 8
+    assert max(counts) < min(counts) * 1.002
+
+
+def is_running(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as stat:
+            return stat.read().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_leaves_no_file_or_process(tmp_path, number):
+    need_program("valgrind")
+    shop, scratch, pids = Repository(tmp_path / "shop", SHOP), tmp_path / "tmp", tmp_path / "pids"
+    slow_down_by_five_percent(shop)
+    before = shop.contents()
+    scratch.mkdir()
+    pids.touch()
+    build = f"touch made; sleep 600 & echo $! >> {pids}; wait"
+    with subprocess.Popen(
+        [sys.executable, "-m", "fastmines", "gate", "--base", "HEAD", "--build", build],
+        cwd=shop.folder,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as gate:
+        wait_until(lambda: len(pids.read_text().split()) == 2)
+        gate.send_signal(number)
+    assert gate.returncode == 130
+    assert shop.contents() == before
+    assert not list(scratch.iterdir())
+    wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif("GATE_RUNS" not in os.environ, reason="set GATE_RUNS, for instance to 20")
+@pytest.mark.parametrize("is_slower", [False, True])
+def test_every_run_gives_the_same_verdicts(tmp_path, is_slower):
+    shop = Repository(tmp_path, SHOP)
+    if is_slower:
+        slow_down_by_five_percent(shop)
+    expected = ["SLOWER" if is_slower else "ok"] * 2 + ["ok"]
+    for _ in range(int(os.environ["GATE_RUNS"])):
+        started = time.monotonic()
+        status, tests = shop.verdicts("--build", BUILD)
+        counts = [(test["base"], test["work"]) for test in tests.values()]
+        print(f"{time.monotonic() - started:.0f} s, load {os.getloadavg()[0]:.1f}:", *counts)
+        assert (status, [test["verdict"] for test in tests.values()]) == (is_slower, expected)

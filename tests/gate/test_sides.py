@@ -1,0 +1,207 @@
+"""Each side must run its own code. Tracing stands in for Callgrind here, which is quicker."""
+
+import json
+import os
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from fastmines._gate import project, sides
+from tests.gate.projects import Repository, packages_of
+from tests.support import command
+
+pytestmark = pytest.mark.other_programs
+
+TEST = """
+    import shop
+
+    def test_price(benchmark):
+        benchmark.pedantic(shop.price, rounds=2)
+"""
+FINDER = """
+import sys
+from importlib.util import spec_from_file_location
+
+class Finder:
+    def find_spec(self, name, path, target=None):
+        return spec_from_file_location(name, {file!r}) if name == "shop" else None
+
+sys.meta_path.insert(0, Finder())
+"""
+
+
+@pytest.fixture(autouse=True)
+def _count_by_tracing(monkeypatch):
+    real = sides.Side.pytest
+
+    def traced(side, task, **options):
+        return real(side, "trace" if task == "count" else task, **options)
+
+    monkeypatch.setattr(sides.Side, "pytest", traced)
+
+
+@pytest.fixture
+def packages(tmp_path, monkeypatch):
+    """A further site-packages folder of the running Python."""
+    venv.create(tmp_path / "venv")
+    folder = packages_of(tmp_path / "venv")
+    folders = [folder, *project.site_folders()]
+    monkeypatch.setattr(sides, "site_folders", lambda: folders)
+    monkeypatch.syspath_prepend(folder)
+    return Path(folder)
+
+
+def changed_shop(tmp_path, module, **more):
+    files = {module: "def price(): return 1", "tests/test_speed.py": TEST}
+    shop = Repository(tmp_path / "repository", files | more)
+    shop.replace(module, "1", "2")
+    return shop
+
+
+def assert_sees_the_change(shop, *words):
+    status, tests = shop.verdicts(*words)
+    assert (status, tests["test_price"]["verdict"]) == (1, "OUTPUT CHANGED")
+
+
+def test_an_editable_install_by_path(tmp_path, packages, monkeypatch):
+    shop = changed_shop(tmp_path, "lib/shop/__init__.py")
+    (packages / "shop.pth").write_text(str(shop.folder / "lib"))
+    monkeypatch.syspath_prepend(shop.folder / "lib")
+    assert_sees_the_change(shop, shop.folder / "tests")
+
+
+def test_an_editable_install_by_import_hook(tmp_path, packages):
+    shop = changed_shop(tmp_path, "code/__init__.py")
+    (packages / "hook.py").write_text(FINDER.format(file=str(shop.folder / "code/__init__.py")))
+    (packages / "shop.pth").write_text("import hook")
+    assert_sees_the_change(shop)
+
+
+def test_a_src_layout_wins_over_an_installed_copy(tmp_path, packages):
+    (packages / "shop.py").write_text("def price(): return 2")
+    assert_sees_the_change(changed_shop(tmp_path, "src/shop/__init__.py"))
+
+
+@pytest.mark.parametrize("module", ["lib/shop/__init__.py", "deep/down/shop.py"])
+def test_an_installed_copy_that_hides_the_project_is_refused(tmp_path, packages, module):
+    shop = changed_shop(tmp_path, module)
+    (packages / "shop.py").write_text("def price(): return 2")
+    if module.startswith("deep"):
+        (record := packages / "shop-1.dist-info").mkdir()
+        (record / "METADATA").write_text("Name: shop")
+        (record / "RECORD").write_text("shop.py,,")
+        (record / "direct_url.json").write_text(json.dumps({"url": shop.folder.as_uri()}))
+    done = shop.gate()
+    assert done.returncode == 2
+    assert f"ran {packages / 'shop.py'}, not its own copy" in done.stderr
+
+
+def test_a_build_installs_into_its_own_side(tmp_path, packages):
+    shop = changed_shop(tmp_path, "lib/shop/__init__.py")
+    (packages / "shop.py").write_text("def price(): return 2")
+    site = "$(python -c 'import site; print(site.getsitepackages()[0])')"
+    assert_sees_the_change(shop, "--build", f'cp -r lib/shop "{site}"')
+    assert not Path(packages_of(sys.prefix), "shop").exists()
+
+
+def test_submodules_and_files_kept_from_archives_are_there(tmp_path, monkeypatch):
+    library = Repository(tmp_path / "library", {"shop.py": "def price(): return 1"})
+    files = {"tests/test_speed.py": TEST, ".gitattributes": "tests export-ignore"}
+    shop = Repository(tmp_path / "repository", files)
+    shop.git("submodule", "--quiet", "add", library.folder, "vendor")
+    shop.commit()
+    shop.replace("vendor/shop.py", "1", "2")
+    monkeypatch.setenv("PYTHONPATH", str(shop.folder / "vendor"))
+    monkeypatch.setenv("GIT_INDEX_FILE", str(shop.folder / ".git/index"))  # as in a hook
+    before = shop.contents()
+    assert_sees_the_change(shop)
+    assert shop.contents() == before
+
+
+def test_an_id_that_the_base_lacks_does_not_hide_the_others(tmp_path):
+    shop = changed_shop(tmp_path, "shop.py", **{"pytest.ini": "[pytest]\naddopts=--benchmark-skip"})
+    shop.write({"tests/test_speed.py": TEST + TEST.replace("test_price", "test_more")})
+    ids = ["test_speed.py::test_more", "test_speed.py::test_price"]
+    done = command("gate", *ids, "--base", "HEAD", "--json", cwd=shop.folder / "tests")
+    verdicts = {test["test"]: test["verdict"] for test in json.loads(done.stdout)["tests"]}
+    assert verdicts == {f"tests/{ids[0]}": "new", f"tests/{ids[1]}": "OUTPUT CHANGED"}
+
+
+def test_a_crash_fails_its_test_and_the_rest_still_run(tmp_path):
+    tests = """
+        import os
+
+        def test_crash(benchmark):
+            benchmark(lambda: abs(3))
+
+        def test_rounds(benchmark):
+            inputs, calls = iter(range(9)), []
+            setup = lambda: ([next(inputs)], {})
+            benchmark.pedantic(lambda n: calls.append(n), setup=setup, rounds=7, warmup_rounds=2)
+            assert calls == list(range(9))
+            assert benchmark.stats.stats.rounds == 7
+    """
+    shop = Repository(tmp_path, {"test_speed.py": tests})
+    shop.replace("test_speed.py", "abs", "os._exit")
+    status, found = shop.verdicts()
+    assert (status, [test["verdict"] for test in found.values()]) == (1, ["FAILED", "ok"])
+    assert found["test_crash"]["notes"] == ["pytest stopped during this test, with status 3"]
+
+
+def test_a_base_that_runs_no_benchmark_is_no_pass(tmp_path):
+    shop = Repository(tmp_path, {"README": ""})
+    shop.write({"shop.py": "def price(): return 1", "test_speed.py": TEST})
+    done = shop.gate()
+    assert done.returncode == 2
+    assert "The base cannot run it: ModuleNotFoundError: No module named 'shop'" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "phrases"),
+    [
+        (["-k", "nothing"], ["found no test"]),
+        (["--no-such-option"], ["cannot collect", "--no-such-option"]),
+        (["--build", "echo no compiler; false"], ["build failed", "no compiler"]),
+        (["--base", "nowhere"], ["no revision 'nowhere'"]),
+        (["--threshold", "nan"], ["invalid percentage"]),
+    ],
+)
+def test_what_cannot_be_compared_has_status_2(tmp_path, words, phrases):
+    done = changed_shop(tmp_path, "shop.py").gate(*words)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert all(phrase in done.stderr for phrase in phrases), done.stderr
+
+
+def test_a_compiled_module_that_git_ignores_calls_for_a_build(tmp_path):
+    shop = changed_shop(tmp_path, "shop/__init__.py", **{".gitignore": "*.so"})
+    shop.write({"shop/_speedups.abi3.so": ""})
+    done = shop.gate()
+    assert done.returncode == 2
+    assert "shop/_speedups.abi3.so, so each side must build its own" in done.stderr
+
+
+def test_a_shallow_clone_is_told_how_to_get_its_base(tmp_path):
+    shop = changed_shop(tmp_path, "shop.py")
+    shop.commit()
+    shop.git("clone", "--quiet", "--depth=1", shop.folder.as_uri(), tmp_path / "clone")
+    shop.folder = tmp_path / "clone"
+    done = shop.gate("--base", "HEAD~1", "--json")
+    assert done.returncode == json.loads(done.stdout)["status"] == 2
+    assert "git fetch --unshallow" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("lack", "phrase"),
+    [
+        (lambda patch: patch.setenv("PATH", os.devnull), "apt install valgrind"),
+        (lambda patch: patch.setattr(sys, "platform", "darwin"), "Linux container"),
+        (lambda patch: patch.setitem(sys.modules, "pytest_benchmark.plugin", None), "[gate]"),
+    ],
+)
+def test_a_missing_tool_says_how_to_get_it(monkeypatch, lack, phrase):
+    lack(monkeypatch)
+    done = command("gate", "--base", "HEAD")
+    assert done.returncode == 2
+    assert phrase in done.stderr
