@@ -106,7 +106,7 @@ def test_it_prints_what_the_player_sees():
     game.toggle_flag((0, 2))
     assert str(game) == ". 1 F # #"
     assert game._repr_html_().count("<td") == 5
-    assert game.__rich__().plain.startswith(". 1 F # #")
+    assert game.__rich__().plain.startswith("  0 1 2 3 4 \n0 . 1 F # #")
     assert Game(Spec(500, 500, 1))._repr_html_().count("<td") == 100 * 100
 
 

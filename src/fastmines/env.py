@@ -140,8 +140,8 @@ class MinesweeperEnv(_Environment, gymnasium.Env[Observations, np.int64]):
         try:
             reward, terminated, truncated = referee.step_one(operator.index(action))
         except (TypeError, OverflowError):  # a mask of cells, or something to explain
-            *answers, _ = self._episodes.step(np.array([action]), False)
-            reward, terminated, truncated = (answer.item() for answer in answers)
+            earned, over, cut, _ = self._episodes.step(np.array([action]), False)
+            reward, terminated, truncated = earned.item(), over.item(), cut.item()
         view, info = self._observe()
         return view, reward, terminated, truncated, info
 

@@ -101,7 +101,9 @@ class Analysis:
         if not (chance := self.probabilities[self.best]):
             return "It is proved safe."
         reason, figure = self._grounds
-        risk = f"{'' if self.exact else 'about '}{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+        risk = _pictures.percent(chance)
+        if not self.exact and risk[0].isdigit():
+            risk = f"about {risk}"
         return _REASONS[reason].format(risk=risk, figure=figure)
 
     @cached_property
@@ -154,7 +156,8 @@ class Analysis:
         )
 
     def __str__(self) -> str:
-        return f"{_pictures.as_text(self._picture())}\n{self._caption()}"
+        picture = _pictures.with_coordinates(self._picture())
+        return f"{_pictures.as_text(picture)}\n{self._caption()}"
 
     def __rich__(self) -> "Text":
         return _pictures.as_rich(self._picture(), self._caption())

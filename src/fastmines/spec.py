@@ -26,8 +26,9 @@ class Spec:
                 f"but {self.rows}x{self.cols} has {self.cells}"
             )
         if self.mines >= rows * cols:
+            mines = "1 mine leaves" if self.mines == 1 else f"{self.mines} mines leave"
             raise ValueError(
-                f"{self.mines} mines leave no safe cell on {self.rows}x{self.cols}: "
+                f"{mines} no safe cell on {self.rows}x{self.cols}: "
                 f"at most {self.cells - 1} fit"
             )
 
