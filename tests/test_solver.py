@@ -183,7 +183,7 @@ def test_a_won_game_has_no_move():
 def test_it_prints_as_a_heat_map():
     analysis = analyze([[HIDDEN, 1, HIDDEN, HIDDEN]], 1)
     assert str(analysis).split()[:9] == ["0", "1", "2", "3", "0", "50%", "1", "50%", "[ok]"]
-    assert "&gt;ok" in analysis._repr_html_()
+    assert ">[ok]<" in analysis._repr_html_()
     assert "Open (0, 3)" in analysis.__rich__().plain
 
 

@@ -48,10 +48,10 @@ HARD_CASES = """
         few_rounds(benchmark, run)
 
     def test_unstable(benchmark):
-        # Each process does another amount of work.
-        with open(os.environ["RUNS"], "a") as runs:
+        # Each process does more work than the last on its side.
+        with open(f"{os.environ['RUNS']}-{HEAVY}", "a") as runs:
             runs.write("x")
-        size = 1000 * (1 + os.path.getsize(os.environ["RUNS"]) // 4) + 500 * HEAVY
+            size = 1000 * runs.tell() + 500 * HEAVY
         few_rounds(benchmark, lambda: shop.squares(size) and os.getpid())
 
     def test_less_work(benchmark):
