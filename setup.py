@@ -12,6 +12,7 @@ from setuptools.command.build_ext import build_ext
 
 KERNEL = Path("src/fastmines/_kernel")
 PACKAGE = "fastmines._kernel"
+GENERATED = "build/cython"
 CHECKED = os.environ.get("FASTMINES_CHECKED") == "1"
 
 # Contraction is off so that every CPU rounds alike, and so picks the same cell.
@@ -41,9 +42,23 @@ def builds() -> list[str]:
 def kernel_extensions() -> list[Extension]:
     include = KERNEL / "include"
     headers = [path.as_posix() for path in include.glob("*.h")]
-    modules = cythonize(
-        Extension("*", [f"{KERNEL.as_posix()}/*/*.pyx"], [str(include)], depends=headers),
-        build_dir="build/cython",
+    extensions = []
+    for source in sorted(KERNEL.glob("*/*.pyx")):
+        folder, generated = source.parent.name, Path(GENERATED, source).with_suffix(".c")
+        # `base` uses no vector or bit primitive, so one build serves every back end.
+        for build in ["baseline"] if folder == "base" else builds():
+            package = PACKAGE if build == "baseline" else f"{PACKAGE}.{build}"
+            name = f"{package}.{folder}.{source.stem}"
+            extension = Extension(name, [generated.as_posix()], [str(include)], depends=headers)
+            extension.build = build
+            extensions.append(extension)
+    return extensions
+
+
+def generate_c() -> None:
+    cythonize(
+        f"{KERNEL.as_posix()}/*/*.pyx",
+        build_dir=GENERATED,
         include_path=["src"],
         # Where processes are spawned, each would run this file again.
         nthreads=os.cpu_count() if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
@@ -55,22 +70,16 @@ def kernel_extensions() -> list[Extension]:
             "auto_pickle": False,
         },
     )
-    extensions = []
-    for module in modules:
-        # `base` uses no vector or bit primitive, so one build serves every back end.
-        for build in ["baseline"] if module.name.startswith(f"{PACKAGE}.base.") else builds():
-            extension = copy.deepcopy(module)
-            extension.build = build
-            if build != "baseline":
-                extension.name = module.name.replace(PACKAGE, f"{PACKAGE}.{build}")
-            extensions.append(extension)
-    return extensions
 
 
 class BuildKernel(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
+
+    def run(self) -> None:
+        generate_c()
+        super().run()
 
     def build_extension(self, ext: Extension) -> None:
         flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS
