@@ -130,7 +130,7 @@ class Batch(Dealt):
 
     def reset(self, mask: ArrayLike | None = None) -> None:
         """Restart all games, or those of a bool mask, on the next unused layouts in slot order."""
-        slots = self._slots if mask is None else self._slots[as_mask(mask, self.size)]
+        slots = self._slots if mask is None else self._slots.compress(as_mask(mask, self.size))
         with self._lock:
             numbers, fresh = checked_range(self._next_index, len(slots), "size"), None
             if self.start is not None:  # dealt apart, as a no-guess search may fail

@@ -63,19 +63,22 @@ cdef void plane_of_layout(const Grid* grid, const uint8_t* layout, uint64_t* pla
         plane[word] ^= grid.board[word]
 
 
+cdef inline Lanes mines_from(const uint64_t* plane, int64_t cell) noexcept nogil:
+    return lanes_and(lanes_from_bits(bits_from(plane, cell)), lanes_of(1))
+
+
 cdef void layout_of_plane(const Grid* grid, const uint64_t* plane, uint8_t* layout) noexcept nogil:
-    cdef int64_t rows = grid.rows, cols = grid.cols, pitch = grid.pitch, row, col
-    cdef const uint8_t* end = layout + rows * cols
+    """What a vector spills past the end of its row is rewritten by the next rows."""
+    cdef int64_t cols = grid.cols, pitch = grid.pitch, cell = 0, col = 0
+    cdef const uint8_t* end = layout + grid.rows * cols
     cdef uint8_t spare[LANE_COUNT]
-    cdef Lanes shown
-    for row in range(rows):
-        col = 0
-        while col < cols:
-            shown = lanes_and(lanes_from_bits(bits_from(plane, row * pitch + col)), lanes_of(1))
-            if end - layout - col >= LANE_COUNT:    # what spills over is rewritten by the next row
-                lanes_store(layout + col, shown)
-            else:
-                lanes_store(spare, shown)
-                memcpy(layout + col, spare, end - layout - col)
-            col += LANE_COUNT
-        layout += cols
+    while layout < end:
+        if end - layout >= LANE_COUNT:
+            lanes_store(layout, mines_from(plane, cell + col))
+        else:
+            lanes_store(spare, mines_from(plane, cell + col))
+            memcpy(layout, spare, end - layout)
+        if col + LANE_COUNT < cols:
+            layout, col = layout + LANE_COUNT, col + LANE_COUNT
+        else:
+            layout, cell, col = layout + (cols - col), cell + pitch, 0

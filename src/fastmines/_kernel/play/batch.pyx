@@ -8,12 +8,14 @@ from ..base.status cimport OK, OUT_OF_MEMORY, Status, check_memory
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..base.views cimport HIDDEN, PLAYING
 from ..bits.planes cimport layout_of_plane
+from ..bits.words cimport prefetch
 from .dealer cimport Dealer
 from .moves cimport Field, open_cell, shape_field, standing_of
 
 
 cdef enum:
     NOT_DEALT = -1
+    AHEAD = 4   # so many games early, a move's cells are fetched into the cache
 
 
 cdef inline int64_t next_cell(const Turn* turn, int64_t area, int64_t at,
@@ -119,6 +121,11 @@ cdef class Games:
         cdef Field field
         shape_field(&field, self.dealer.grid.rows, self.dealer.grid.cols)
         for at in range(turn.count):
+            if turn.cells and at + AHEAD < turn.count:
+                cell = turn.slots[at + AHEAD] * self.area + turn.cells[at + AHEAD]
+                prefetch(self.views.data, cell)
+                prefetch(self.layouts.data, cell - field.cols)
+                prefetch(self.layouts.data, cell + field.cols)
             slot, opened[at] = turn.slots[at], 0
             cell = next_cell(turn, self.area, at, -1) if self.status.data[slot] == PLAYING else -1
             if cell < 0:

@@ -5,7 +5,7 @@ from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from ..base.arguments cimport Cell, check_inside, parse_cell
 from ..base.memory cimport Memory, readable, writable
 from ..base.status cimport OK, OUT_OF_MEMORY, Status, check_memory, no_memory
-from ..base.views cimport EXPLODED, FLAG, HIDDEN, LOST, PLAYING, WON
+from ..base.views cimport EXPLODED, FLAG, HIDDEN, PLAYING
 from ..bits.lanes cimport match_bytes
 from ..bits.words cimport low_bits
 from ..reveal.byte_surface cimport offset_of, shape_grid, show_numbers, strip_bytes
@@ -50,21 +50,38 @@ cdef void shape_field(Field* field, int64_t rows, int64_t cols) noexcept nogil:
     field.rows, field.cols, field.changes = rows, cols, NULL
 
 
-cdef int8_t standing_of(const Field* field) noexcept nogil:
-    return LOST if field.exploded else PLAYING if field.safe_left else WON
+cdef inline int mines_around(const Field* field, int64_t row, int64_t col) noexcept nogil:
+    """Of a safe cell. No branch depends on the place, as a batch's moves are anywhere."""
+    cdef const uint8_t* cell = field.layout + row * field.cols + col
+    cdef int left = col > 0, right = col + 1 < field.cols, down, is_there, mines = 0
+    cdef const uint8_t* middle
+    for down in range(-1, 2):
+        is_there = <uint64_t>(row + down) < <uint64_t>field.rows
+        middle = cell + is_there * down * field.cols
+        mines += is_there * ((middle[-left] != 0) * left + (middle[0] != 0)
+                             + (middle[right] != 0) * right)
+    return mines
 
 
 cdef Status open_cell(Field* field, int64_t row, int64_t col) noexcept nogil:
     cdef int64_t cell = row * field.cols + col
-    cdef Plan plan
-    cdef Status status
+    cdef int8_t shown
     if field.view[cell] != HIDDEN:
         return OK
-    if field.layout[cell]:
-        if field.changes and note_cell(field.changes, row, col) != OK:
-            return OUT_OF_MEMORY
-        field.view[cell], field.exploded = EXPLODED, True
-        return OK
+    shown = EXPLODED if field.layout[cell] else mines_around(field, row, col)
+    if shown == 0:
+        return open_blank(field, row, col)
+    if field.changes and note_cell(field.changes, row, col) != OK:
+        return OUT_OF_MEMORY
+    field.view[cell] = shown
+    field.exploded |= shown == EXPLODED
+    field.safe_left -= shown != EXPLODED
+    return OK
+
+
+cdef Status open_blank(Field* field, int64_t row, int64_t col) noexcept nogil:
+    cdef Plan plan
+    cdef Status status
     if field.grid.turned:
         row, col = col, row
     status = plan_click(&plan, &field.grid.surface, row, col)

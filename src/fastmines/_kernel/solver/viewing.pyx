@@ -5,8 +5,8 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy
 
 from ..base.views cimport EXPLODED, FLAG, HIDDEN
-from ..bits.planes cimport Grid, block_of_nine, plane_of_bytes
-from ..bits.words cimport bits_from, lowest_bit, without_lowest
+from ..bits.planes cimport Grid, plane_of_bytes
+from ..bits.words cimport bits_from, lowest_bit, widened, without_lowest
 from .frontier cimport Clue, Position, Step
 from .position cimport Solver
 
@@ -17,7 +17,7 @@ cdef bint read_view(Solver* solver, const int8_t* view, bint trust_flags) noexce
     cdef uint64_t* closed = solver.spare    # the flags, and then all closed cells
     cdef Clue* clue = position.clues
     cdef int64_t word, row, col
-    cdef uint64_t cells
+    cdef uint64_t cells, beside
     cdef bint valid = True
     plane_of_bytes(&grid, <const uint8_t*>view, <uint8_t>HIDDEN, position.unknown)
     plane_of_bytes(&grid, <const uint8_t*>view, <uint8_t>FLAG, closed)
@@ -34,12 +34,15 @@ cdef bint read_view(Solver* solver, const int8_t* view, bint trust_flags) noexce
         for col in range(0, grid.cols, 32):
             word = row * grid.pitch + col
             cells = (grid.board[word >> 6] & ~closed[word >> 6]) >> (word & 32) & 0xffffffffULL
+            beside = (bits_from(closed, word - 1 - grid.pitch) | bits_from(closed, word - 1)
+                      | bits_from(closed, word - 1 + grid.pitch))
+            beside = widened(beside) >> 1
             while cells:
                 clue.cell = <int32_t>(word + lowest_bit(cells))
                 clue.need = view[row * grid.cols + col + lowest_bit(cells)]
-                clue.hidden = block_of_nine(&grid, closed, clue.cell)
+                clue.hidden = 0b111_111_111     # `solve_view` begins by narrowing it down
                 valid &= 0 <= clue.need <= 8
-                clue += (clue.hidden | clue.need) != 0
+                clue += (beside >> lowest_bit(cells) & 1 | clue.need) != 0
                 cells = without_lowest(cells)
     position.clue_count = <int32_t>(clue - position.clues)
     return valid
