@@ -8,11 +8,12 @@ from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
+from fastmines._base.pickling import HoldsArrays
 from fastmines._base.types import Chances, Counts, View
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Positions:
+class Positions(HoldsArrays):
     """Games in which no cell can be proved safe. The arrays are yours to keep or change."""
 
     views: View

@@ -1,10 +1,11 @@
 """How much clicking a layout takes."""
 
-from typing import Generic, NamedTuple, TypeVar, overload
+from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 import numpy as np
 
 from fastmines._arrays import as_layouts
+from fastmines._base.pickling import portable
 from fastmines._base.types import Counts, LayoutLike, OneLayoutLike, StackLike
 from fastmines._kernel.metrics.bbbv import measure_layout, measure_stack
 from fastmines._kernel.metrics.zini import zini_stack
@@ -21,6 +22,12 @@ class Metrics(NamedTuple, Generic[_Figure]):
     """Connected groups of cells with no neighbouring mine."""
     islands: _Figure
     """Connected groups of numbers that touch no opening."""
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        return type(self), tuple(map(portable, self))
+
+    def __copy__(self: Any) -> Any:
+        return self
 
 
 LABELS = {"bbbv": "3BV", "openings": "Openings", "islands": "Islands"}

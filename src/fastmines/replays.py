@@ -7,6 +7,7 @@ import numpy as np
 
 from fastmines import _pictures
 from fastmines._arrays import read_only
+from fastmines._base.pickling import HoldsArrays
 from fastmines._base.types import Cell, Layout, View
 from fastmines._deck import Deck
 from fastmines._given import starts_of
@@ -72,7 +73,7 @@ class _Player:
             self._open_proved(~np.asarray(self.game.layout))
 
 
-class Replay:
+class Replay(HoldsArrays):
     """A game as a strategy played it, from `Result.replay`. It prints as a short story."""
 
     def __init__(self, deck: Deck, player: Player, numbers: range, index: int) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from fastmines import _pictures
 from fastmines._arrays import as_view
 from fastmines._base.checks import one_of, whole_number, yes_or_no
+from fastmines._base.pickling import HoldsArrays
 from fastmines._base.types import Cell, CellLike, Chances, View
 from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.strategy.analyst import Analyst
@@ -61,7 +62,7 @@ class Candidate:
 
 
 @dataclass(eq=False, repr=False)
-class Analysis:
+class Analysis(HoldsArrays):
     """The solver's answer for a view. It prints as a heat map."""
 
     view: View
