@@ -1,28 +1,33 @@
+import concurrent.futures
 import json
+import logging
 import multiprocessing
 import os
 import signal
 import socket
-from concurrent.futures import ProcessPoolExecutor
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from distributed import Client, LocalCluster
 
-from fastmines import simulate, survey
+from fastmines import compare, guesser, simulate, survey
 from fastmines._runs import chunks, dask
+from tests.strategies import at_random, safest
 from tests.support import assert_one_line_error, command
 from tests.test_batch import first_hidden
 
 pytestmark = pytest.mark.other_programs
 
 
-def local_cluster(workers):
+def local_cluster(workers, **options):
     return LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        **options,
     )
 
 
@@ -37,13 +42,24 @@ def test_a_process_pool_gives_the_local_result():
         assert survey("expert", 9000, seed=1, executor=pool) == survey("expert", 9000, seed=1)
 
 
-@pytest.mark.parametrize("strategy", ["greedy", lambda *seen: first_hidden(*seen)])
+@pytest.mark.parametrize("strategy", ["greedy", lambda *seen: first_hidden(*seen), safest])
 def test_dask_gives_the_local_result(client, strategy):
     options = {"seed": 1, "strategy": strategy, "records": True}
     remote = simulate("beginner", 9000, executor=client.get_executor(pure=False), **options)
     local = simulate("beginner", 9000, **options)
     assert remote == local
     assert (remote.records == local.records).all()
+
+
+def test_dask_gives_the_local_comparison(client):
+    unnamed = guesser(lambda positions: safest(positions))
+    strategies = {"built in": "simple", "imported": at_random, "sent": unnamed}
+    executor, options = client.get_executor(pure=False), {"seed": 1, "records": True}
+    remote = compare("beginner", 9000, strategies, executor=executor, **options)
+    local = compare("beginner", 9000, strategies, **options)
+    assert remote == local
+    for name in strategies:
+        assert (remote.results[name].records == local.results[name].records).all()
 
 
 def test_the_commands_take_a_scheduler(client):
@@ -64,7 +80,7 @@ def test_a_worker_killed_midway_changes_nothing(client):
 
     def kill_once(so_far):
         if so_far.games > 100 and victims:
-            os.kill(victims.pop(), signal.SIGKILL)
+            os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
     executor = client.get_executor(pure=False)
     remote = simulate("expert", 150_000, seed=1, executor=executor, progress=kill_once)
@@ -72,14 +88,60 @@ def test_a_worker_killed_midway_changes_nothing(client):
     assert remote == simulate("expert", 150_000, seed=1)
 
 
-def test_a_scheduler_without_workers_is_an_error(monkeypatch):
-    monkeypatch.setattr(dask, "START_SECONDS", 0.3)
+@pytest.fixture
+def empty_cluster(monkeypatch):
+    monkeypatch.setattr(dask, "START_SECONDS", 0.1)
+    monkeypatch.setattr(dask, "LOOK_SECONDS", 0.05)
+    with local_cluster(0, processes=False, protocol="tcp") as cluster:
+        yield cluster
+
+
+def test_a_cluster_that_was_asked_for_no_workers_is_an_error(empty_cluster):
     with (
-        local_cluster(0) as cluster,
-        Client(cluster, set_as_default=False) as client,
+        Client(empty_cluster, set_as_default=False) as client,
         pytest.raises(RuntimeError, match="no workers"),
     ):
         simulate("beginner", 10, executor=client.get_executor(pure=False))
+
+
+def test_an_adaptive_cluster_starts_from_nothing_and_grows(empty_cluster):
+    empty_cluster.adapt(minimum=0, maximum=2, interval="50ms")
+
+    def stop_once_grown(so_far):
+        if len(empty_cluster.scheduler.workers) == 2:
+            raise InterruptedError
+
+    with Client(empty_cluster, set_as_default=False) as client:
+        executor = client.get_executor(pure=False)
+        remote = simulate("beginner", 500, seed=1, executor=executor)
+        assert remote == simulate("beginner", 500, seed=1)
+        with pytest.raises(InterruptedError):
+            simulate("expert", 2_000_000, executor=executor, progress=stop_once_grown)
+
+
+def test_a_worker_from_a_slow_queue_is_waited_for_aloud(empty_cluster, caplog, monkeypatch):
+    def give_a_worker(record):
+        threading.Thread(target=empty_cluster.scale, args=[1]).start()
+        return True
+
+    monkeypatch.setattr(logging.getLogger("fastmines"), "filters", [give_a_worker])
+    words = ["survey", "beginner", "--boards", 50, "--seed", 1, "--json"]
+    done = command(*words, "--scheduler", empty_cluster.scheduler_address)
+    assert json.loads(done.stdout) == survey("beginner", 50, seed=1).to_dict()
+    assert "has no workers yet" in caplog.text
+
+
+def test_the_wait_for_a_worker_has_an_end(empty_cluster, monkeypatch):
+    monkeypatch.setattr(dask, "QUEUE_SECONDS", 0)
+    done = command("survey", "beginner", "--scheduler", empty_cluster.scheduler_address)
+    assert_one_line_error(done, "no workers", "dask worker")
+
+
+def test_a_pool_of_interpreters_is_refused():
+    stand_in = type("InterpreterPoolExecutor", (ThreadPoolExecutor,), {})  # before Python 3.14
+    kind = getattr(concurrent.futures, "InterpreterPoolExecutor", stand_in)
+    with kind(1) as pool, pytest.raises(TypeError, match="use threads"):
+        simulate("beginner", 10, executor=pool)
 
 
 @pytest.mark.parametrize("scheme", ["tcp", "http"])

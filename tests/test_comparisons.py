@@ -8,7 +8,7 @@ import pytest
 
 from fastmines import Spec, compare, simulate
 from fastmines.comparisons import _paired_gain
-from tests.strategies import at_random, first_hidden, safest
+from tests.strategies import at_random, first_hidden, safest, three_hidden
 
 STRATEGIES = ["simple", "greedy", at_random, first_hidden]
 
@@ -38,6 +38,23 @@ def test_it_is_the_same_in_parts_on_any_executor_and_after_a_pickle():
     assert whole == compare("beginner", 9000, strategies, seed=1, workers=2)
     assert whole.results["ours"].records is None
     assert json.loads(json.dumps(whole.to_dict()))["gains"][0]["of"] == "theirs"
+
+
+def test_a_function_takes_the_records_of_every_strategy():
+    blocks, strategies = [], {"a": "greedy", "b": "greedy", "c": "simple"}
+    streamed = compare("beginner", 3000, strategies, seed=1, records=blocks.append)
+    kept = compare("beginner", 3000, strategies, seed=1, records=True)
+    assert streamed == kept
+    for name, result in kept.results.items():
+        assert streamed.results[name].records is None
+        assert np.concatenate([block[name] for block in blocks]).tolist() == result.records.tolist()
+
+
+def test_comparisons_of_other_functions_do_not_add():
+    first = compare("beginner", 5, {"a": lambda v, i: first_hidden(v, i), "b": "simple"}, seed=1)
+    others = {"a": lambda v, i: three_hidden(v, i), "b": "simple"}
+    with pytest.raises(ValueError, match="different functions"):
+        first + compare("beginner", 5, others, seed=1, index=5)
 
 
 @pytest.mark.parametrize(
@@ -80,6 +97,15 @@ def test_a_results_row_is_flat():
     assert {type(value) for value in row.values()} == {str, int, float, bool}
     assert (row["mines"], row["win_rate"]) == (10, result.win_rate)
     assert (row["interval_low"], row["interval_high"]) == result.interval
+
+
+def test_a_rows_columns_keep_their_types_whatever_the_run():
+    options = [{"seed": 2**64 - 1}, {"no_guess": "repair"}, {"strategy": first_hidden}]
+    rows = [simulate("beginner", 5, **one).to_row() for one in options]
+    assert len({tuple(map(type, row.values())) for row in rows}) == 1
+    assert rows[0]["seed"] == "18446744073709551615"
+    assert [(row["no_guess"], row["repair"]) for row in rows[:2]] == [(False, False), (True, True)]
+    assert np.isnan(rows[2]["guesses"])
 
 
 @pytest.mark.parametrize(

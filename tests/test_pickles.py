@@ -1,11 +1,26 @@
 """What a release has pickled opens whole in every later one."""
 
+import copy
+import io
 import pickle
 
 import numpy as np
 import pytest
 
-from fastmines import FLAG, Batch, Game, Spec, Status, deal, measure, simulate, survey
+from fastmines import (
+    FLAG,
+    Batch,
+    Game,
+    Positions,
+    Spec,
+    Status,
+    analyze,
+    compare,
+    deal,
+    measure,
+    simulate,
+    survey,
+)
 from tests.support import ROOT
 
 
@@ -104,3 +119,58 @@ def test_a_vector_environment_opens_and_plays_on(more):
     fresh.step(np.arange(4))
     for actions in np.random.default_rng(0).integers(81, size=(30, 4)):
         np.testing.assert_equal(envs.step(actions), fresh.step(actions))
+
+
+class OldestNumPy(pickle.Unpickler):
+    """Knows only the names that NumPy has in every version."""
+
+    def find_class(self, module, name):
+        assert not module.startswith("numpy."), f"{module}.{name}"
+        return super().find_class(module, name)
+
+
+def analysis_with_candidates():
+    analysis = analyze([[-1, -1, -1], [-1, 1, -1]], 1, strategy="deep")
+    assert analysis.candidates
+    return analysis
+
+
+HOLDERS = {
+    "Analysis": analysis_with_candidates,
+    "Batch": lambda: Batch("beginner", 2, start=(4, 4)),
+    "Comparison": lambda: compare("beginner", 5, ["simple", "greedy"], records=True),
+    "Game": lambda: Game("beginner", start=(4, 4)),
+    "Metrics": lambda: measure(deal("beginner", 3)),
+    "Positions": lambda: Positions(np.zeros((1, 2, 2), "i1"), np.ones((1, 2, 2)), np.arange(1), 1),
+    "Replay": lambda: simulate("beginner", 1, seed=1).replay(0),
+    "Result": lambda: simulate("beginner", 5, records=True),
+    "Survey": lambda: survey("beginner", 5),
+}
+
+
+def contents(value):
+    """Everything in it, as plain values."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, Game | Batch):
+        return value.__getstate__()
+    if isinstance(value, dict):
+        return {name: contents(item) for name, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [contents(item) for item in value]
+    return contents(vars(value)) if hasattr(value, "__dict__") else value
+
+
+@pytest.mark.parametrize("name", HOLDERS)
+def test_pickles_open_under_the_oldest_numpy_and_copies_are_whole(name):
+    original = HOLDERS[name]()
+    for protocol in range(2, pickle.HIGHEST_PROTOCOL + 1):
+        opened = OldestNumPy(io.BytesIO(pickle.dumps(original, protocol))).load()
+        assert (type(opened), contents(opened)) == (type(original), contents(original))
+    assert contents(copy.copy(original)) == contents(copy.deepcopy(original)) == contents(original)
+
+
+def test_unpickled_arrays_can_be_written_to():
+    records = pickle.loads(pickle.dumps(simulate("beginner", 5000, records=True))).records
+    records["index"] += 1
+    assert records["index"][-1] == 5000

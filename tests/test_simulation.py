@@ -124,6 +124,28 @@ def test_runs_that_do_not_join_are_refused(other, message):
         )
 
 
+def test_a_function_takes_the_records_in_order_and_in_step_with_the_progress():
+    blocks = []
+
+    def check(so_far):
+        assert (so_far.games, so_far.records) == (sum(map(len, blocks)), None)
+
+    options = {"seed": 4, "index": 3}
+    streamed = simulate("beginner", 9000, records=blocks.append, progress=check, **options)
+    kept = simulate("beginner", 9000, records=True, **options)
+    assert (streamed, streamed.records) == (kept, None)
+    assert len(blocks) > 1
+    assert np.concatenate(blocks).tolist() == kept.records.tolist()
+
+
+def test_streamed_records_need_no_room_for_the_whole_run():
+    def refuse(records):
+        raise OSError(f"no room for game {records['index'][0]}")
+
+    with pytest.raises(OSError, match="no room for game 0"):
+        simulate("beginner", 10**15, records=refuse)
+
+
 def test_the_interval_is_wilsons():
     assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=5e-5)
     assert (wilson_interval(0, 10)[0], wilson_interval(10, 10)[1]) == (0, 1)
@@ -151,8 +173,8 @@ def test_memory_does_not_grow_with_the_games():
     ],
 )
 def test_ctrl_c_stops_the_work_and_its_threads(work):
-    main, threads, started = threading.get_ident(), set(threading.enumerate()), time.monotonic()
-    timer = threading.Timer(0.3, signal.pthread_kill, [main, signal.SIGINT])
+    threads, started = set(threading.enumerate()), time.monotonic()
+    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
@@ -175,6 +197,7 @@ def test_ctrl_c_stops_the_work_and_its_threads(work):
         ({"workers": 0}, ValueError),
         ({"executor": 4}, TypeError),
         ({"progress": True}, TypeError),
+        ({"records": "games.csv"}, TypeError),
     ],
 )
 def test_bad_arguments_are_refused(options, error):

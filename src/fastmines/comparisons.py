@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
 from typing import Any, NamedTuple, Self
@@ -12,16 +11,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from fastmines import _pictures
-from fastmines._base.checks import one_of, yes_or_no
+from fastmines._base.checks import one_of
 from fastmines._base.types import CellLike
 from fastmines._deck import Deck, checked_range, make_deck
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._runs.chunks import run_games
 from fastmines._runs.functions import name_of
 from fastmines._runs.players import Strategy
-from fastmines._runs.run import Run, check_progress
+from fastmines._runs.run import Records, Run
+from fastmines._runs.totals import run_job, wants_records
 from fastmines.results import _Z_95, Result, _rate_table
-from fastmines.simulation import Simulation, _Tally
+from fastmines.simulation import Simulation
 from fastmines.spec import SpecLike
 
 _BISECTIONS = 60
@@ -87,11 +87,30 @@ class Comparison(Run):
 
     def _followed_by(self, other: Self) -> Self:
         results = {name: result + other.results[name] for name, result in self.results.items()}
-        return self._with(results, other)
+        wins_over = {pair: wins + other._wins_over[pair] for pair, wins in self._wins_over.items()}
+        return replace(self, games=self.games + other.games, results=results, _wins_over=wins_over)
 
-    def _with(self, results: dict[str, Result], later: Self) -> Self:
-        wins_over = dict(Counter(self._wins_over) + Counter(later._wins_over))
-        return replace(self, games=self.games + later.games, results=results, _wins_over=wins_over)
+    def _records(self) -> Records:
+        return {name: one.records for name, one in self.results.items() if one.records is not None}
+
+    def _with_records(self, records: Records) -> Self:
+        results = {
+            name: result._changed(result._identity, records=records.get(name))
+            for name, result in self.results.items()
+        }
+        return replace(self, results=results)
+
+    def _sums(self) -> dict[str, Any]:
+        results = {name: result._sums() for name, result in self.results.items()}
+        wins_over = [[*pair, wins] for pair, wins in self._wins_over.items()]
+        return {"games": self.games, "results": results, "wins_over": wins_over}
+
+    def _with_sums(self, sums: dict[str, Any]) -> Self:
+        results = {
+            name: one._with_sums(sums["results"][name]) for name, one in self.results.items()
+        }
+        wins_over = {(a, b): wins for a, b, wins in sums["wins_over"]}
+        return replace(self, games=sums["games"], results=results, _wins_over=wins_over)
 
     def _gains(self) -> list[tuple[str, str, Gain]]:
         return [(b, a, self.gain(b, a)) for a, b in combinations(self.results, 2)]
@@ -140,34 +159,19 @@ def compare(
     no_guess: bool | str = False,
     workers: int | None = None,
     executor: Executor | None = None,
-    records: bool = False,
+    records: bool | Callable[[Records], object] = False,
     progress: Callable[[Comparison], object] | None = None,
 ) -> Comparison:
     """Play two or more strategies on the same layouts. The options are those of `simulate`.
 
-    In a list, a function goes by its own name. A dictionary gives the names.
+    In a list, a function goes by its own name. A dictionary gives the names. A function that
+    takes the `records` is handed a dictionary too, with the same games under each name.
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     numbers = checked_range(index, games, "games")
-    contest = _Contest(deck, strategies, yes_or_no(records, "records"))
-    check_progress(progress)
-    tallies = {
-        name: _Tally(replace(simulation, records=contest.records), numbers)
-        for name, simulation in contest.simulations.items()
-    }
-
-    def results() -> dict[str, Result]:
-        return {name: tally.total for name, tally in tallies.items()}
-
-    total = replace(contest.play(numbers[:0], None), results=results())
-    with closing(contest.parts(numbers, workers, executor)) as parts:
-        for part in parts:
-            for name, tally in tallies.items():
-                tally.add(part.results[name])
-            total = total._with(results(), part)
-            if progress is not None:
-                progress(total)
-    return total
+    contest = _Contest(deck, strategies, wants_records(records))
+    stream = records if callable(records) else None
+    return run_job(contest, numbers, workers, executor, progress, stream)
 
 
 class _Contest:
@@ -182,6 +186,11 @@ class _Contest:
             for name, strategy in _named(strategies).items()
         }
 
+    def nothing_played(self, index: int) -> Comparison:
+        return self._compared(
+            {name: one.nothing_played(index) for name, one in self.simulations.items()}
+        )
+
     def parts(
         self, numbers: range, workers: int | None, executor: Executor | None
     ) -> Generator[Comparison, None, None]:
@@ -191,25 +200,34 @@ class _Contest:
         return run_games(self.play, numbers, workers, executor, unit, calls_back)
 
     def play(self, numbers: range, flag: StopFlag | None) -> Comparison:
-        results = {name: one.play(numbers, flag) for name, one in self.simulations.items()}
+        return self._compared(
+            {name: one.play(numbers, flag) for name, one in self.simulations.items()}
+        )
+
+    def _compared(self, results: dict[str, Result]) -> Comparison:
         won = {name: np.asarray(result.records)["won"] for name, result in results.items()}
         wins_over = {(a, b): int((won[a] & ~won[b]).sum()) for a, b in permutations(won, 2)}
-        if not self.records:
-            results = {name: replace(result, records=None) for name, result in results.items()}
-        return Comparison(*self.deck, numbers.start, len(numbers), results, wins_over)
+        first, *_ = results.values()
+        comparison = Comparison(*self.deck, first.index, first.games, results, wins_over)
+        return comparison if self.records else comparison._with_records({})
 
 
 def _named(strategies: Mapping[str, Strategy] | Iterable[Strategy]) -> Mapping[str, Strategy]:
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
         raise TypeError(f"strategies must be a list or a dictionary, not {strategies!r:.60}")
-    if not isinstance(strategies, Mapping):
-        listed = list(strategies)
-        names = [name_of(one).rpartition(".")[2] if callable(one) else str(one) for one in listed]
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise ValueError(f"two strategies are named {repeated[0]}: name them in a dictionary")
-        strategies = dict(zip(names, listed, strict=True))
-    if not all(isinstance(name, str) for name in strategies):
-        raise TypeError(f"the names of strategies must be strings, not {list(strategies)!r:.60}")
-    if len(strategies) < 2:
-        raise ValueError(f"a comparison needs at least two strategies, not {len(strategies)}")
-    return strategies
+    pairs: list[tuple[Any, Any]]
+    if isinstance(strategies, Mapping):
+        pairs = list(strategies.items())
+    else:
+        pairs = [
+            (name_of(one).rpartition(".")[2] if callable(one) else str(one), one)
+            for one in strategies
+        ]
+    names = [name for name, _ in pairs]
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"the names of strategies must be strings, not {names!r:.60}")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"two strategies are named {repeated[0]}: name them in a dictionary")
+    if len(names) < 2:
+        raise ValueError(f"a comparison needs at least two strategies, not {len(names)}")
+    return dict(pairs)

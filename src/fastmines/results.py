@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from fastmines import _pictures
 from fastmines._base.checks import whole_number
+from fastmines._base.pickling import HoldsArrays
 from fastmines._base.types import Counts
-from fastmines._deck import Deck
+from fastmines._deck import REPAIR, Deck
 from fastmines._runs.functions import AnyFunction, Identity
 from fastmines._runs.players import player_for
-from fastmines._runs.run import Run
+from fastmines._runs.run import Records, Run
 from fastmines.replays import Replay
 
 RECORD = np.dtype(
@@ -23,7 +24,7 @@ _Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
-class Result(Run):
+class Result(Run, HoldsArrays):
     """The games on layouts `index` to `index + games - 1`. Adjacent results add with `+`."""
 
     strategy: str
@@ -70,6 +71,19 @@ class Result(Run):
             records=None if ours is None or theirs is None else np.concatenate([ours, theirs]),
         )
 
+    def _records(self) -> Records:
+        return {} if self.records is None else {self.strategy: self.records}
+
+    def _with_records(self, records: Records) -> Self:
+        rows = records.get(self.strategy)
+        return self if rows is self.records else self._changed(self._identity, records=rows)
+
+    def _sums(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("games", "wins", "guesses", "inexact_games")}
+
+    def _with_sums(self, sums: dict[str, Any]) -> Self:
+        return self._changed(self._identity, **sums)
+
     def _changed(self, identity: Identity | None, **changes: Any) -> Self:
         result = replace(self, **changes)
         if identity:
@@ -104,7 +118,10 @@ class Result(Run):
         return replay
 
     def to_row(self) -> dict[str, Any]:
-        """A flat row for a table, as in `pandas.DataFrame([one.to_row() for one in results])`."""
+        """A flat row for a table, as in `pandas.DataFrame([one.to_row() for one in results])`.
+
+        A column has one type in every row. So the seed, which need not fit an int64, is text.
+        """
         (low, high), (start_row, start_col) = self.interval, self.start
         return {
             "strategy": self.strategy,
@@ -115,14 +132,15 @@ class Result(Run):
             "win_rate": self.win_rate,
             "interval_low": low,
             "interval_high": high,
-            "guesses": self.guesses,
+            "guesses": math.nan if self.guesses is None else float(self.guesses),
             "inexact_games": self.inexact_games,
-            "seed": self.seed,
+            "seed": str(self.seed),
             "index": self.index,
             "first_click": self.first_click,
             "start_row": start_row,
             "start_col": start_col,
-            "no_guess": self.no_guess,
+            "no_guess": bool(self.no_guess),
+            "repair": self.no_guess == REPAIR,
         }
 
     def to_dict(self) -> dict[str, Any]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fastmines._base.checks import yes_or_no
 from fastmines._base.types import CellLike
 from fastmines._deck import Deck, checked_range, make_deck
 from fastmines._kernel.base.stopping import StopFlag
@@ -16,8 +15,8 @@ from fastmines._runs.chunks import run_games
 from fastmines._runs.functions import Identity
 from fastmines._runs.players import Player, Strategy, player_for
 from fastmines._runs.policies import Policy as Policy
-from fastmines._runs.run import check_progress
-from fastmines.results import RECORD, Result, _records_of
+from fastmines._runs.totals import run_job, wants_records
+from fastmines.results import Result, _records_of
 from fastmines.spec import SpecLike
 
 
@@ -33,7 +32,7 @@ def simulate(
     no_guess: bool | str = False,
     workers: int | None = None,
     executor: Executor | None = None,
-    records: bool = False,
+    records: bool | Callable[[NDArray[np.void]], object] = False,
     progress: Callable[[Result], object] | None = None,
 ) -> Result:
     """Play the layouts that `deal` gives for the same arguments, from number `index` on.
@@ -44,18 +43,14 @@ def simulate(
 
     The result is the same for any number of `workers`, which defaults to the CPUs available.
     `progress` is called in this thread with the result so far, always for an unbroken range.
+    `records=True` keeps a row for each game. A function is handed the rows instead, in order and
+    an array at a time, so that memory does not grow.
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     numbers = checked_range(index, games, "games")
-    simulation = Simulation.checked(deck, strategy, yes_or_no(records, "records"))
-    check_progress(progress)
-    tally = _Tally(simulation, numbers)
-    with closing(simulation.parts(numbers, workers, executor)) as parts:
-        for part in parts:
-            tally.add(part)
-            if progress is not None:
-                progress(tally.total)
-    return tally.total
+    simulation = Simulation.checked(deck, strategy, wants_records(records))
+    stream = (lambda named: records(*named.values())) if callable(records) else None
+    return run_job(simulation, numbers, workers, executor, progress, stream)
 
 
 @dataclass(frozen=True)
@@ -94,18 +89,3 @@ class Simulation:
             inexact_games=inexact,
             records=None if table is None else _records_of(numbers, table),
         )
-
-
-class _Tally:
-    """Adds up parts. Records go straight to their final place: joining them would be quadratic."""
-
-    def __init__(self, simulation: Simulation, numbers: range) -> None:
-        self.table = np.empty(len(numbers), RECORD) if simulation.records else None
-        self.total = simulation.nothing_played(numbers.start)
-
-    def add(self, part: Result) -> None:
-        done, total = self.total.games, self.total + part._changed(None, records=None)
-        if self.table is not None:
-            self.table[done : total.games] = part.records
-            total = total._changed(total._identity, records=self.table[: total.games])
-        self.total = total

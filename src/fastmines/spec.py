@@ -28,8 +28,7 @@ class Spec:
         if self.mines >= rows * cols:
             mines = "1 mine leaves" if self.mines == 1 else f"{self.mines} mines leave"
             raise ValueError(
-                f"{mines} no safe cell on {self.rows}x{self.cols}: "
-                f"at most {self.cells - 1} fit"
+                f"{mines} no safe cell on {self.rows}x{self.cols}: at most {self.cells - 1} fit"
             )
 
     @classmethod

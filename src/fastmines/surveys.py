@@ -1,26 +1,27 @@
 """The distributions of 3BV, openings and islands over many layouts."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
+from fastmines._base.pickling import HoldsArrays
 from fastmines._base.types import CellLike, Counts
 from fastmines._deck import Deck, checked_range, make_deck
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._runs.chunks import run_chunks
-from fastmines._runs.run import Run, check_progress
+from fastmines._runs.run import Run
+from fastmines._runs.totals import run_job
 from fastmines.metrics import Metrics
 from fastmines.spec import SpecLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distribution:
+class Distribution(HoldsArrays):
     counts: Counts
     """`counts[value]` is the number of layouts with that value."""
 
@@ -73,6 +74,16 @@ class Survey(Run):
         sums = {name: getattr(self, name) + getattr(other, name) for name in Metrics._fields}
         return replace(self, boards=self.boards + other.boards, **sums)
 
+    def _sums(self) -> dict[str, Any]:
+        counts = {name: getattr(self, name).counts.tolist() for name in Metrics._fields}
+        return {"boards": self.boards, **counts}
+
+    def _with_sums(self, sums: dict[str, Any]) -> Self:
+        bbbv, openings, islands = (
+            Distribution(np.array(sums[name], np.int64)) for name in Metrics._fields
+        )
+        return replace(self, boards=sums["boards"], bbbv=bbbv, openings=openings, islands=islands)
+
     def to_dict(self) -> dict[str, Any]:
         """The parameters and distributions, as values that JSON can hold."""
         metrics = {name: getattr(self, name).to_dict() for name in Metrics._fields}
@@ -98,14 +109,22 @@ def survey(
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     numbers = checked_range(index, boards, "boards")
-    check_progress(progress)
-    total = survey_range(deck, numbers[:0], None)
-    with closing(run_chunks(partial(survey_range, deck), numbers, workers, executor)) as parts:
-        for part in parts:
-            total += part
-            if progress is not None:
-                progress(total)
-    return total
+    return run_job(_Surveyor(deck), numbers, workers, executor, progress)
+
+
+@dataclass(frozen=True)
+class _Surveyor:
+    """As `Simulation`, but it measures."""
+
+    deck: Deck
+
+    def nothing_played(self, index: int) -> Survey:
+        return survey_range(self.deck, range(index, index), None)
+
+    def parts(
+        self, numbers: range, workers: int | None, executor: Executor | None
+    ) -> Generator[Survey, None, None]:
+        return run_chunks(partial(survey_range, self.deck), numbers, workers, executor)
 
 
 def survey_range(deck: Deck, numbers: range, flag: StopFlag | None) -> Survey:

@@ -1,10 +1,5 @@
 import csv
 import json
-import shlex
-import signal
-import subprocess
-import sys
-import time
 
 import pytest
 
@@ -69,33 +64,6 @@ def test_a_missing_extra_says_how_to_install_it():
     assert_one_line_error(python("-c", script, "survey", "expert", "--plot", "x.png"), '".[plot]"')
 
 
-def test_ctrl_c_reports_the_finished_part_and_how_to_go_on(tmp_path):
-    path = tmp_path / "games.csv"
-    words = ["simulate", "beginner", "--games", str(10**12), "--json", "--records", path]
-    with subprocess.Popen(
-        [sys.executable, "-m", "fastmines", *words],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not (path.exists() and path.stat().st_size):
-            time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-        output, advice = process.communicate(timeout=60)
-    part = json.loads(output)
-    assert process.returncode == 130
-    assert len(path.read_text().splitlines()) == 1 + part["games"]
-    resume = shlex.split(advice.splitlines()[-1])[1:]
-    assert resume[-2:] == ["--games", str(10**12 - part["games"])]
-    rest = json.loads(command(*resume[:-1], 10, "--json").stdout)
-    assert (rest["seed"], rest["index"], rest["spec"]) == (
-        part["seed"],
-        part["games"],
-        part["spec"],
-    )
-
-
 @pytest.mark.parametrize(
     ("words", "phrase"),
     [
@@ -109,6 +77,11 @@ def test_ctrl_c_reports_the_finished_part_and_how_to_go_on(tmp_path):
         ("simulate expert --games 0", "--games"),
         ("simulate expert --start 3", "a row and a column"),
         ("survey expert --plot no/such/folder.png", "cannot write"),
+        ("simulate expert --records no/such/folder.csv", "cannot write"),
+        ("simulate expert --records docs", "cannot write"),
+        ("survey expert --checkpoint no/such/folder", "cannot write"),
+        ("simulate expert --records a.csv --checkpoint ./a.csv", "a file of its own"),
+        ("compare expert beginner greedy simple", "one preset, not expert and beginner"),
         ("survey expert --plot picture.doc", ".png"),
     ],
 )
@@ -129,6 +102,13 @@ def test_the_preset_may_follow_the_start():
         command("survey", "--start", 3, 4, "expert", "--boards", 1, "--json").stdout
     )
     assert (answer["start"], answer["spec"]["mines"]) == ([3, 4], 99)
+
+
+@pytest.mark.parametrize("start", ["3 4", "3,4"])
+def test_the_strategies_may_follow_the_start(start):
+    done = command(*f"compare deep --start {start} beginner simple --games 1 --json".split())
+    answer = json.loads(done.stdout)
+    assert (answer["start"], answer["strategies"]) == ([3, 4], ["deep", "simple"])
 
 
 def test_records_cannot_go_to_standard_output(tmp_path):

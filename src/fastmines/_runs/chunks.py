@@ -4,7 +4,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from fastmines._base.checks import whole_number
@@ -21,6 +21,8 @@ REMOTE_SECONDS = 0.5
 MOST_PER_CHUNK = 2**19
 MOST_GROWTH = 16
 CHUNKS_PER_WORKER = 3
+# An adaptive cluster asks for a thread for every 5 seconds of work that it has been given.
+CHUNKS_TO_GROW = 24
 MOST_WORKERS = 2**16
 
 
@@ -48,21 +50,29 @@ def run_chunks(
             f"executor must be a concurrent.futures.Executor, such as a Dask client's "
             f"get_executor(pure=False), not {type(executor).__name__}"
         )
+    if "InterpreterPoolExecutor" in (kind.__name__ for kind in type(executor).__mro__):
+        raise TypeError(
+            "executor cannot be an InterpreterPoolExecutor, as NumPy and the kernel load in only "
+            "one interpreter of a process: use threads, which run in parallel here"
+        )
     cluster = Cluster.behind(executor)
-    offered = cluster.checked_threads() if cluster else getattr(executor, "_max_workers", None)
-    in_flight = CHUNKS_PER_WORKER * (workers or offered or available_cpus())
+    threads = workers or getattr(executor, "_max_workers", None) or available_cpus()
+    depth = CHUNKS_TO_GROW if cluster and cluster.grows_on_demand else CHUNKS_PER_WORKER
     seconds = THREAD_SECONDS if isinstance(executor, ThreadPoolExecutor) else REMOTE_SECONDS
     pending: deque[Future[tuple[Part, float]]] = deque()
     flag, size = StopFlag(), 1
     try:
         while numbers or pending:
+            if cluster and not workers:  # its workers come and go
+                threads = max(cluster.threads, 1)
+            in_flight = depth * threads
             while numbers and len(pending) < in_flight:
                 # Chunks shrink towards the end, so that all workers finish together.
                 length = min(size, max(len(numbers) // in_flight, size // 8))
                 length = max(length // unit, 1) * unit
                 pending.append(executor.submit(_timed, task, numbers[:length], flag, __version__))
                 numbers = numbers[length:]
-            part, rate = cluster.result_of(pending[0]) if cluster else pending[0].result()
+            part, rate = cluster.result_of(pending[0]) if cluster else _result_of(pending[0])
             pending.popleft()
             size = max(1, min(int(rate * seconds), MOST_GROWTH * size, MOST_PER_CHUNK))
             yield part
@@ -84,6 +94,13 @@ def run_games(
     if calls_back and executor is None and checked_workers(workers) in (None, 1):
         return (task(numbers[at : at + unit], None) for at in range(0, len(numbers), unit))
     return run_chunks(task, numbers, workers, executor, unit)
+
+
+def _result_of(future: Future[Part]) -> Part:
+    """On Windows, Ctrl-C is seen only between waits."""
+    while not future.done():
+        wait([future], timeout=0.2)
+    return future.result()
 
 
 def _timed(task: Task[Part], chunk: range, flag: StopFlag, version: str) -> tuple[Part, float]:

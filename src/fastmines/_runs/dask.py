@@ -1,5 +1,6 @@
 """What a Dask client's executor needs beyond the `Executor` interface."""
 
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, Future, wait
@@ -11,9 +12,11 @@ from fastmines._version import __version__
 
 Value = TypeVar("Value")
 
-# How long to wait for a scheduler to answer or a worker to join; and for a lost one to come back.
+# How long a scheduler may take to answer, or a worker that is starting to join.
 START_SECONDS = 5.0
-RESTART_SECONDS = 30.0
+# How long a batch queue may take to give a worker.
+QUEUE_SECONDS = 3600.0
+LOOK_SECONDS = 1.0
 
 
 def check_version(theirs: str | None, ours: str, worker: str) -> None:
@@ -25,15 +28,30 @@ def check_version(theirs: str | None, ours: str, worker: str) -> None:
 
 
 class Cluster:
+    """It never waits for a worker before work is submitted: an adaptive one waits for the work."""
+
     def __init__(self, client: Any) -> None:
         self.client, self.address = client, client.scheduler and client.scheduler.address
+        self._count_threads()
+        self._check_versions()
+        # Of a cluster that is known only by its address, all we can see is that it is empty.
+        self.grows_on_demand = self._is_adaptive() or not self.threads
 
     @classmethod
     def behind(cls, executor: Executor) -> "Cluster | None":
         is_dask = type(executor).__module__.startswith("distributed.")
         return cls(executor._client) if is_dask and hasattr(executor, "_client") else None
 
-    def checked_threads(self) -> int:
+    def _is_adaptive(self) -> bool:
+        return getattr(self.client.cluster, "_adaptive", None) is not None
+
+    def _expects_workers(self) -> bool:
+        """False only for a cluster of the caller's own that has been asked for none."""
+        return self._is_adaptive() or bool(getattr(self.client.cluster, "worker_spec", True))
+
+    def _check_versions(self) -> None:
+        """Workers that join later are checked by each task."""
+
         def installed_version() -> str | None:  # nested, so that Dask sends its code, not its name
             try:
                 from fastmines._version import __version__ as version
@@ -41,31 +59,38 @@ class Cluster:
                 return None
             return version
 
-        threads = self._threads(START_SECONDS)
-        for worker, version in self.client.run(installed_version).items():
+        for worker, version in self.client.run(installed_version, on_error="ignore").items():
             check_version(version, __version__, f"the Dask worker at {worker}")
-        return threads
 
-    def _threads(self, patience: float) -> int:
-        """With no workers, Dask itself would wait for ever."""
-        deadline = time.monotonic() + patience
-        while self.client.status == "running":
-            if threads := sum(self.client.nthreads().values()):
-                return int(threads)
-            if time.monotonic() > deadline:
-                raise RuntimeError(
-                    f"the Dask scheduler at {self.address} has no workers: "
-                    f"start one with `dask worker {self.address}`"
-                )
-            time.sleep(0.1)
-        raise self._lost()
+    def _count_threads(self) -> None:
+        if self.client.status != "running":
+            raise self._lost()
+        self.threads: int = sum(self.client.nthreads().values())
+        self._counted_at = time.monotonic()
 
     def _lost(self) -> ConnectionError:
         return ConnectionError(f"the connection to the Dask scheduler at {self.address} is gone")
 
     def result_of(self, future: Future[Value]) -> Value:
-        while not (future.done() or wait([future], timeout=2).done):
-            self._threads(RESTART_SECONDS)
+        """With no workers, Dask itself would wait for ever, and in silence."""
+        if time.monotonic() > self._counted_at + LOOK_SECONDS:
+            self._count_threads()
+        seen_at, has_warned = time.monotonic(), False
+        while not (future.done() or wait([future], timeout=LOOK_SECONDS).done):
+            self._count_threads()
+            if self.threads:
+                seen_at = self._counted_at
+            elif (waited := self._counted_at - seen_at) > START_SECONDS:
+                empty = f"the Dask scheduler at {self.address} has no workers"
+                advice = f"start one with `dask worker {self.address}`"
+                if waited > QUEUE_SECONDS or not self._expects_workers():
+                    raise RuntimeError(f"{empty}: {advice}")
+                if not has_warned:
+                    logging.getLogger("fastmines").warning(
+                        f"Waiting up to {QUEUE_SECONDS / 60:.0f} minutes, as {empty} yet. "
+                        f"If none is on its way, {advice}."
+                    )
+                    has_warned = True
         try:
             return future.result()
         except CancelledError as error:

@@ -1,11 +1,17 @@
-"""What the results of `simulate` and `survey` have in common."""
+"""What the results of `simulate`, `survey` and `compare` have in common."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fastmines._base.types import Cell
 from fastmines._deck import Deck
 from fastmines.spec import Spec
+
+Records: TypeAlias = dict[str, NDArray[np.void]]
+"""A row a game, by the name of the strategy."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +30,19 @@ class Run:
         raise NotImplementedError
 
     def _followed_by(self, other: Self) -> Self:
+        raise NotImplementedError
+
+    def _records(self) -> Records:
+        return {}
+
+    def _with_records(self, records: Records) -> Self:
+        return self
+
+    def _sums(self) -> dict[str, Any]:
+        """All that the layouts have added, as values that JSON can hold."""
+        raise NotImplementedError
+
+    def _with_sums(self, sums: dict[str, Any]) -> Self:
         raise NotImplementedError
 
     def _parameters(self) -> dict[str, Any]:
@@ -56,8 +75,3 @@ class Run:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.to_dict() == other.to_dict()
-
-
-def check_progress(progress: object) -> None:
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of the result so far, not {progress!r:.60}")

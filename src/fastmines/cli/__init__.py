@@ -52,7 +52,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
             **options,
         )
         module.configure(parser)
-        parser.set_defaults(run=module.run)
+        parser.set_defaults(run=module.run, command_line=words)
         if getattr(module, "TAKES_OTHER_ARGUMENTS", False):
             arguments, others = parser.parse_known_args(words[1:])
             arguments.others = [word for word in others if word != "--"]

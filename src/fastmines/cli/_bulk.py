@@ -1,26 +1,30 @@
-"""What `simulate` and `survey` share: running with a progress bar, and stopping cleanly."""
+"""What `simulate`, `survey` and `compare` share: progress, stopping cleanly, and going on."""
 
 import argparse
+import os
 import shlex
 import signal
+import subprocess
 import sys
 import time
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, Generic
 
 from fastmines._base.checks import whole_number
-from fastmines._deck import Deck, checked_range
+from fastmines._deck import REPAIR, Deck, checked_range
 from fastmines._runs.chunks import checked_workers
 from fastmines._runs.dask import connect
-from fastmines._runs.run import Run
-from fastmines.cli._dealing import add_dealing_options, decks_from, options_for, rules_of
-from fastmines.cli._output import FAILED, INTERRUPTED, print_json, report_error
+from fastmines._runs.totals import AnyRun, Job, add_up
+from fastmines.cli._checkpoints import SUFFIX, Checkpoint
+from fastmines.cli._dealing import add_dealing_options, decks_from, rules_of
+from fastmines.cli._output import FAILED, check_writable, describe, print_json, report_error
+from fastmines.cli._records import Recorder
+from fastmines.cli._signals import Signals
+from fastmines.cli._strategies import describe_sources
 
-AnyRun = TypeVar("AnyRun", bound=Run)
+# Progress is saved this often, or less often if that would take over a fiftieth of the time.
+SAVE_SECONDS, WORK_PER_SAVE = 1.0, 50
 
 
 def add_bulk_options(
@@ -35,15 +39,14 @@ def add_bulk_options(
     if plot_help:
         parser.add_argument("--plot", metavar="FILE", help=plot_help)
     parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-@dataclass
-class Step(Generic[AnyRun]):
-    """How far the run of one deck has come."""
-
-    deck: Deck
-    total: AnyRun
-    left: range
+    parser.add_argument(
+        "--resume", action="store_true", help="go on from where the same command stopped"
+    )
+    parser.add_argument(
+        "--checkpoint",
+        metavar="FILE",
+        help="where progress is saved; default: beside any records, or else in this folder",
+    )
 
 
 class Bulk(Generic[AnyRun]):
@@ -55,124 +58,242 @@ class Bulk(Generic[AnyRun]):
         self.numbers = checked_range(arguments.index, arguments.count, f"--{noun}")
         whole_number(arguments.count, f"--{noun}", 1)
         self.workers = checked_workers(arguments.workers)
-        self.executor: Executor | None = None
-        self.lost: Exception | None = None
         self.is_sweep = len(self.decks) > 1
-        self.steps: list[Step[AnyRun]] = []
-        self.seconds = 0.0
-
-    def connect(self, stack: ExitStack) -> None:
-        if self.arguments.scheduler:
-            self.executor = stack.enter_context(connect(self.arguments.scheduler))
+        self.recorder: Recorder | None = None
+        self.totals: list[AnyRun] = []  # of the decks that have begun
+        self._seconds = 0.0
+        self._failures: list[Exception] = []
+        self._has_warned = False
 
     def run(
         self,
-        parts_of: Callable[
-            [Deck, range, int | None, Executor | None], Generator[AnyRun, None, None]
-        ],
-        absorb: Callable[[AnyRun], AnyRun] = lambda part: part,
-    ) -> None:
-        """Run until done or Ctrl-C. `absorb` sees each part, and returns what to add up."""
-        started = time.perf_counter()
+        job_for: Callable[[Deck], Job[AnyRun]],
+        strategies: list[str],
+        show: Callable[[list[AnyRun]], None],
+        draw: Callable[[list[AnyRun]], None] | None = None,
+    ) -> int:
+        """Play, report whatever has finished, and return the exit status."""
+        self._checkpoint = self._new_checkpoint(strategies)
+        progress = self._saved_progress() if self.arguments.resume else None
+        jobs = list(map(job_for, self.decks))
+        if progress:
+            self._restore(progress, jobs)
+        with Signals() as self._signals:
+            self._play(jobs)
+            if self._failures and not (self.totals or self._checkpoint.holds_this_run):
+                raise self._failures[0]
+            closed_pipe = None
+            with self._noting_failure():
+                try:
+                    self._report(show)
+                    sys.stdout.flush()
+                except BrokenPipeError as error:  # the reader's choice, and no failure
+                    closed_pipe = error
+            if draw and self.totals:
+                with self._noting_failure():
+                    draw(self.totals)
+            status = self._finish()
+        if closed_pipe:
+            raise closed_pipe
+        return status
+
+    def _new_checkpoint(self, strategies: list[str]) -> Checkpoint:
+        deck, recorder, path = self.decks[0], self.recorder, self.arguments.checkpoint
+        records = recorder.path if recorder else ""
+        if path is not None:
+            check_writable(path)
+            others = filter(None, [records, getattr(self.arguments, "plot", None)])
+            if path == "-" or os.path.realpath(path) in map(os.path.realpath, others):
+                raise ValueError("--checkpoint needs a file of its own")
+        elif recorder and recorder.has_file:
+            path = (os.path.realpath(records) if os.path.islink(records) else records) + SUFFIX
+        options = {
+            "the command": self.arguments.command_line[0],
+            "the strategy": " ".join(strategies),
+            "--rows": deck.spec.rows,
+            "--cols": deck.spec.cols,
+            "--mines": [one.spec.mines for one in self.decks],
+            "--first-click": deck.first_click,
+            "--start": list(deck.start),
+            "--no-guess": deck.no_guess is True,
+            "--repair": deck.no_guess == REPAIR,
+            "--index": self.numbers.start,
+            f"--{self.noun}": len(self.numbers),
+            "--records": bool(records),
+        }
+        # Without records, the counts by 3BV are gathered only for a plot.
+        details = describe_sources(strategies) | ({} if records else {"--plot": bool(recorder)})
+        return Checkpoint(path, deck.seed, options, details)
+
+    def _saved_progress(self) -> dict[str, Any] | None:
+        checkpoint, recorder = self._checkpoint, self.recorder
+        if progress := checkpoint.load(any_seed=self.arguments.seed is None):
+            self.decks = [deck._replace(seed=checkpoint.seed) for deck in self.decks]
+        elif recorder and os.path.isfile(recorder.path) and os.path.getsize(recorder.path):
+            raise ValueError(
+                f"{recorder.path} cannot be resumed, as there is no {checkpoint.path} to tell "
+                "which run wrote it: to replace it, leave out --resume"
+            )
+        else:
+            print("Nothing to resume, so starting from the beginning.", file=sys.stderr)
+        return progress
+
+    def _restore(self, progress: dict[str, Any], jobs: list[Job[AnyRun]]) -> None:
+        if self.recorder:
+            self.recorder.restore(progress["records"])
+        self._seconds = progress["seconds"]
+        self.totals = [
+            job.nothing_played(self.numbers.start)._with_sums(sums)
+            for job, sums in zip(jobs, progress["sums"], strict=False)
+        ]
+        print(f"Resuming after {self._done():,} {self.noun}.", file=sys.stderr)
+
+    def _done(self) -> int:
+        return sum(total._count() for total in self.totals)
+
+    def _left(self) -> int:
+        return len(self.numbers) * len(self.decks) - self._done()
+
+    def _play(self, jobs: list[Job[AnyRun]]) -> None:
+        if not self._left():
+            return
+        self._clock = time.perf_counter()
+        with self._noting_failure(), ExitStack() as stack:
+            if self.recorder:
+                stack.callback(self.recorder.close)
+            stack.callback(self._save_at_the_end)
+            try:
+                with self._signals.interrupting(True):
+                    self._play_decks(jobs, stack)
+            except KeyboardInterrupt:
+                self._signals.received = self._signals.received or signal.SIGINT
+            except Exception as error:
+                self._failures.append(error)
+
+    def _play_decks(self, jobs: list[Job[AnyRun]], stack: ExitStack) -> None:
+        scheduler, count = self.arguments.scheduler, len(self.numbers)
+        executor = stack.enter_context(connect(scheduler)) if scheduler else None
+        self._clock = time.perf_counter()
+        self._save_at = self._clock + SAVE_SECONDS
+        with _progress_bar(self.noun, self._done(), count * len(jobs)) as advance:
+
+            def take(part: AnyRun, total: AnyRun) -> None:
+                with self._signals.interrupting(False):  # the rows and the totals stay in step
+                    self._take(part, total)
+                advance(part._count())
+
+            for step, job in enumerate(jobs):
+                has_begun = step < len(self.totals)
+                total = self.totals[step] if has_begun else job.nothing_played(self.numbers.start)
+                if total._count() < count:
+                    add_up(job, total, count, self.workers, executor, take)
+
+    def _take(self, part: Any, total: AnyRun) -> None:
+        if not (self.totals or self._checkpoint.is_temporary):
+            self._save()  # first, so that no kill leaves rows that no checkpoint accounts for
+        if self.recorder:
+            self.recorder.add(part)
+        if total._count() == part._count():
+            self.totals.append(total)
+        else:
+            self.totals[-1] = total
+        if (now := time.perf_counter()) >= self._save_at:
+            self._save()
+            self._save_at = now + max(SAVE_SECONDS, WORK_PER_SAVE * (time.perf_counter() - now))
+
+    def _count_time(self) -> None:
+        now = time.perf_counter()
+        self._seconds, self._clock = self._seconds + now - self._clock, now
+
+    def _save(self) -> None:
+        """A run is worth more than its checkpoint, so it goes on without one."""
+        self._count_time()
+        if self.recorder and self._left():
+            self.recorder.sync()
+        progress = {
+            "seconds": self._seconds,
+            "sums": [total._sums() for total in self.totals],
+            "records": self.recorder and self.recorder.state(),
+        }
         try:
-            with _progress_bar(self.noun, len(self.numbers) * len(self.decks)) as advance:
-                for deck in self.decks:
-                    with closing(
-                        parts_of(deck, self.numbers, self.workers, self.executor)
-                    ) as parts:
-                        for part in parts:
-                            with _interrupt_deferred():
-                                self._add(deck, absorb(part))
-                            advance(part._count())
-        except KeyboardInterrupt:
-            pass
-        except Exception as error:  # keep what was done
-            if not self.steps:
-                raise
-            self.lost = error
-        self.seconds = time.perf_counter() - started
+            self._checkpoint.save(progress)
+        except OSError as error:
+            if not self._has_warned:
+                report_error(f"warning: progress is not saved: {describe(error)}")
+            self._has_warned = True
 
-    def _add(self, deck: Deck, part: AnyRun) -> None:
-        if self.steps and self.steps[-1].deck == deck:
-            part = self.steps.pop().total + part
-        self.steps.append(Step(deck, part, self.numbers[part._count() :]))
+    def _save_at_the_end(self) -> None:
+        self._count_time()
+        is_wanted = not self._checkpoint.is_temporary or (self._left() and self._can_go_on())
+        if self.totals and is_wanted:
+            self._save()
 
-    @property
-    def totals(self) -> list[AnyRun]:
-        return [step.total for step in self.steps]
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._failures.append(error)
 
-    def report(self, show: Callable[[list[AnyRun]], None]) -> None:
+    def _can_go_on(self) -> bool:
+        """Not if the same layouts would fail again. The user's own errors carry a note."""
+        return not any(
+            isinstance(error, ValueError | TypeError | IndexError)
+            and not hasattr(error, "__notes__")
+            for error in self._failures
+        )
+
+    def _report(self, show: Callable[[list[AnyRun]], None]) -> None:
         """Print JSON, or the rules and the speed and then whatever `show` prints."""
         if self.arguments.json:
             values = [total.to_dict() for total in self.totals]
             print_json(values if self.is_sweep else values[0] if values else None)
-        elif self.steps:
-            deck, done = self.decks[0], sum(total._count() for total in self.totals)
+        elif self.totals:
+            deck, done = self.decks[0], self._done()
             board = f"{deck.spec.rows}x{deck.spec.cols}" if self.is_sweep else deck.spec
             print(f"Rules     {board}, {rules_of(deck)}")
             print(f"Seed      {deck.seed}, from layout {self.numbers.start}")
             print(
-                f"Speed     {done:,} {self.noun} in {self.seconds:.2f} s, "
-                f"{done / self.seconds:,.0f} a second"
+                f"Speed     {done:,} {self.noun} in {self._seconds:.2f} s, "
+                f"{done / self._seconds:,.0f} a second"
             )
             show(self.totals)
 
-    def finish(self, command: str) -> int:
-        """Say how to go on after Ctrl-C, and return the exit status."""
-        rest = []
-        if self.steps and self.steps[-1].left:
-            rest.append(([self.steps[-1].deck], self.steps[-1].left))
-        waiting = self.decks[len(self.steps) :]
-        if len({b.spec.mines - a.spec.mines for a, b in pairwise(waiting)}) > 1:  # no one range
-            rest += [([deck], self.numbers) for deck in waiting]
-        elif waiting:
-            rest.append((waiting, self.numbers))
-        if self.lost:
-            report_error(self.lost)
-        if self.lost and not isinstance(
-            self.lost, ConnectionError | RuntimeError
-        ):  # it would recur
-            return FAILED
-        if self.arguments.scheduler:
-            command += f" --scheduler {shlex.quote(self.arguments.scheduler)}"
-        if rest:
-            print("Stopped early. To go on, run this and add up the results:", file=sys.stderr)
-        for decks, numbers in rest:
-            mines = [deck.spec.mines for deck in decks]
-            sweep = f":{mines[-1]}:{mines[1] - mines[0]}" if mines[1:] else ""
-            print(
-                f"  fastmines {command} {options_for(decks[0], f'{mines[0]}{sweep}')} "
-                f"--index {numbers.start} --{self.noun} {len(numbers)}",
-                file=sys.stderr,
-            )
-        return FAILED if self.lost else INTERRUPTED if rest else 0
+    def _finish(self) -> int:
+        """Say how to go on after an early end, and return the exit status."""
+        checkpoint, left, failures = self._checkpoint, self._left(), self._failures
+        if not (left or failures):
+            if checkpoint.is_temporary:
+                checkpoint.remove()
+            return 0
+        for failure in failures:
+            report_error(failure)
+        if self._can_go_on():
+            if not left and checkpoint.is_temporary:  # it is the report or the plot that failed
+                self._clock = time.perf_counter()
+                self._save()
+            how = "To go on" if checkpoint.holds_this_run else "To start it again"
+            print(f"Stopped early. {how}, run:\n  {self._command()}", file=sys.stderr)
+        return FAILED if failures else 128 + (self._signals.received or 0)
+
+    def _command(self) -> str:
+        """The user's own words, with the seed if it was drawn."""
+        words = [word for word in self.arguments.command_line if word != "--resume"]
+        added = ["--seed", str(self.decks[0].seed)] * (self.arguments.seed is None)
+        added += ["--resume"] * self._checkpoint.holds_this_run
+        at = words.index("--") if "--" in words else len(words)
+        quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        return quoted(["fastmines", *words[:at], *added, *words[at:]])
 
 
 @contextmanager
-def _interrupt_deferred() -> Iterator[None]:
-    """Keeps the records that are written and the totals that are reported in step."""
-    caught: list[Any] = []
-    try:
-        previous = signal.signal(signal.SIGINT, lambda *arguments: caught.append(arguments))
-    except ValueError:  # not the main thread, which alone is interrupted
-        yield
-        return
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    if caught and callable(previous):
-        previous(*caught[0])
-
-
-@contextmanager
-def _progress_bar(noun: str, total: int) -> Iterator[Callable[[int], None]]:
+def _progress_bar(noun: str, done: int, total: int) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda more: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(f"{total:,} {noun}", total=total)
-        yield lambda done: progress.advance(task, done)
+        task = progress.add_task(f"{total:,} {noun}", total=total, completed=done)
+        yield lambda more: progress.advance(task, more)

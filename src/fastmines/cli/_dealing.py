@@ -103,15 +103,6 @@ def decks_from(arguments: argparse.Namespace) -> list[Deck]:
     return decks
 
 
-def options_for(deck: Deck, mines: str) -> str:
-    """The options that give this deck again."""
-    return (
-        f"--rows {deck.spec.rows} --cols {deck.spec.cols} --mines {mines} --seed {deck.seed} "
-        f"--first-click {deck.first_click} --start {deck.start[0]} {deck.start[1]}"
-        + {False: "", True: " --no-guess", REPAIR: " --repair"}[deck.no_guess]
-    )
-
-
 def rules_of(deck: Deck) -> str:
     click = {"safe": "safe first click", "opening": "opening", "any": "unprotected first click"}
     promise = {False: "", True: ", no guess needed", REPAIR: ", repaired to need no guess"}

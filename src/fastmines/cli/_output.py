@@ -33,6 +33,15 @@ def report_error(error: object) -> None:
     print(f"fastmines: {printable(describe(error))}", file=sys.stderr)
 
 
+def check_writable(path: str, *, in_place: bool = False) -> None:
+    """Refuses a bad name before the work is done, and leaves an old file as it is."""
+    folder, exists = os.path.dirname(os.path.realpath(path)), os.path.exists(path)
+    needed = [path] * exists + [folder] * (not (exists and in_place))
+    is_file_name = os.path.basename(path) and not os.path.isdir(path)
+    if not (is_file_name and os.path.isdir(folder) and all(os.access(p, os.W_OK) for p in needed)):
+        raise OSError(f"{path}: cannot write there")
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 

@@ -1,6 +1,6 @@
 """The figures that `--plot` draws."""
 
-import os
+import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from fastmines._base.extras import needs_extra
 from fastmines._base.types import Counts
+from fastmines.cli._output import check_writable
+from fastmines.formats._disk import write_file
 from fastmines.metrics import LABELS
 from fastmines.results import Result, wilson_interval
 from fastmines.surveys import Survey
@@ -23,13 +25,12 @@ class Plot:
     """Made before a run, so that a bad file name does not cost its result."""
 
     def __init__(self, file: str) -> None:
-        self.path = Path(file)
+        self.file, self.suffix = file, Path(file).suffix.lower()
         self.figure = Figure(figsize=(9, 4.5), layout="constrained")
         suffixes = [f".{kind}" for kind in self.figure.canvas.get_supported_filetypes()]
-        if self.path.suffix.lower() not in suffixes:
+        if self.suffix not in suffixes:
             raise ValueError(f"--plot needs a file that ends in one of {', '.join(suffixes)}")
-        if self.path.is_dir() or not os.access(self.path.parent, os.W_OK):
-            raise OSError(f"{file}: cannot write there")
+        check_writable(file)
 
     def win_rate_by_bbbv(self, result: Result, games: Counts, wins: Counts) -> None:
         """`games` and `wins` are indexed by 3BV."""
@@ -73,7 +74,9 @@ class Plot:
 
     def _save(self, title: str) -> None:
         self.figure.suptitle(title)
-        self.figure.savefig(self.path)
+        picture = io.BytesIO()
+        self.figure.savefig(picture, format=self.suffix[1:])
+        write_file(self.file, picture.getvalue())
 
 
 def _draw_rates(axes: Axes, x: Sequence[float], wins: Sequence[int], games: Sequence[int]) -> None:

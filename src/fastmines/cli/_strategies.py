@@ -1,9 +1,12 @@
 """Strategies as commands name them."""
 
+import hashlib
+import inspect
 import os
 import sys
 from importlib import import_module
 from operator import attrgetter
+from pathlib import Path
 
 from fastmines._kernel.strategy.choice import STRATEGIES
 from fastmines._runs.players import Strategy
@@ -33,3 +36,17 @@ def strategy_named(name: str) -> Strategy:
     if not callable(function):
         raise TypeError(f"{name} is not a function")
     return function
+
+
+def describe_sources(names: list[str]) -> dict[str, object]:
+    """A digest of the files behind each of the user's own, so that an edit is noticed."""
+    facts: dict[str, object] = {}
+    for name in names:
+        if name not in STRATEGIES:
+            named = import_module(name.partition(":")[0].removesuffix(".py"))
+            digest = hashlib.sha256()
+            for module in (named, inspect.getmodule(strategy_named(name))):
+                if os.path.isfile(file := getattr(module, "__file__", None) or ""):
+                    digest.update(Path(file).read_bytes())
+            facts[f"the source of {name}"] = digest.hexdigest()[:12]
+    return facts

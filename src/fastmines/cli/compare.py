@@ -1,5 +1,4 @@
 import argparse
-from contextlib import ExitStack
 
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._strategies import HELP, strategy_named
@@ -21,20 +20,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     words = [*arguments.words, *arguments.strategy]
-    arguments.preset = next((word for word in words if word in PRESETS), None)
-    names = [word for word in words if word != arguments.preset]
+    if arguments.start:  # it takes one word or two, but is handed all that follow it
+        taken = 1 if "," in arguments.start[0] else 2
+        words[len(arguments.words) : len(arguments.words)] = arguments.start[taken:]
+        del arguments.start[taken:]
+    presets = [word for word in words if word in PRESETS]
+    if presets[1:]:
+        raise ValueError(f"name one preset, not {' and '.join(presets)}")
+    arguments.preset = presets[0] if presets else None
+    names = [word for word in words if word not in PRESETS]
     if len(set(names)) < max(len(names), 2):
         raise ValueError(f"name two or more different strategies: {HELP}")
     bulk = Bulk[Comparison](arguments, "games")
     strategies = {name: strategy_named(name) for name in names}
-    contests = {deck: _Contest(deck, strategies, False) for deck in bulk.decks}
-    with ExitStack() as stack:
-        bulk.connect(stack)
-        bulk.run(lambda deck, *rest: contests[deck].parts(*rest))
 
     def show(comparisons: list[Comparison]) -> None:
         for comparison in comparisons:
             print(f"\n{comparison.spec}\n" * bulk.is_sweep, comparison, sep="\n")
 
-    bulk.report(show)
-    return bulk.finish(f"compare {' '.join(names)}")
+    return bulk.run(lambda deck: _Contest(deck, strategies, False), names, show)

@@ -1,16 +1,11 @@
 import argparse
-from contextlib import ExitStack
-from dataclasses import replace
-from typing import TextIO
-
-import numpy as np
 
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._output import print_table
+from fastmines.cli._records import Recorder
 from fastmines.cli._strategies import HELP, strategy_named
-from fastmines.results import RECORD, Result
+from fastmines.results import Result
 from fastmines.simulation import Simulation
-from fastmines.surveys import Distribution
 
 EXAMPLE = "fastmines simulate expert --games 1000000 --seed 1"
 
@@ -21,53 +16,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--records", metavar="FILE.csv", help="write a row for each game")
 
 
-class _Recorder:
-    """Takes the records off each part as it arrives, so that memory does not grow."""
-
-    def __init__(self, file: TextIO | None, with_mines: bool) -> None:
-        self.file, self.with_mines = file, with_mines
-        self.games = self.wins = Distribution(np.zeros(0, np.int64))
-        if file:
-            file.write("mines," * with_mines + ",".join(RECORD.names or ()) + "\n")
-
-    def absorb(self, part: Result) -> Result:
-        if part.records is not None:
-            bbbv = part.records["bbbv"]
-            games = np.bincount(bbbv)
-            self.games += Distribution(games)
-            self.wins += Distribution(np.bincount(bbbv[part.records["won"]], minlength=len(games)))
-            if self.file:
-                line = f"{part.spec.mines}," * self.with_mines + "%d,%d,%d,%d,%d\n"
-                self.file.writelines(map(line.__mod__, part.records.tolist()))
-        return replace(part, records=None)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.records == "-":
-        raise ValueError("--records needs a file, because standard output carries the report")
     bulk = Bulk[Result](arguments, "games")
-    records = bool(arguments.records or (arguments.plot and not bulk.is_sweep))
     strategy = strategy_named(arguments.strategy)
-    simulations = {deck: Simulation.checked(deck, strategy, records) for deck in bulk.decks}
-    plot = None
+    recorder = Recorder(arguments.records, bulk.is_sweep)
+    records = bool(arguments.records or (arguments.plot and not bulk.is_sweep))
+    if records:
+        bulk.recorder = recorder
     if arguments.plot:
         from fastmines.cli._plots import Plot
 
         plot = Plot(arguments.plot)
-    with ExitStack() as stack:
-        bulk.connect(stack)
-        file = None
-        if arguments.records:
-            file = stack.enter_context(open(arguments.records, "w", encoding="ascii", newline=""))
-        recorder = _Recorder(file, bulk.is_sweep)
-        bulk.run(lambda deck, *rest: simulations[deck].parts(*rest), recorder.absorb)
-    bulk.report(_show_sweep if bulk.is_sweep else _show)
-    if plot and bulk.totals:
+
+    def draw(results: list[Result]) -> None:
         if bulk.is_sweep:
-            plot.win_rate_by_mines(bulk.totals)
+            plot.win_rate_by_mines(results)
         else:
-            plot.win_rate_by_bbbv(bulk.totals[0], recorder.games.counts, recorder.wins.counts)
-    return bulk.finish(f"simulate --strategy {arguments.strategy}")
+            plot.win_rate_by_bbbv(results[0], recorder.games.counts, recorder.wins.counts)
+
+    return bulk.run(
+        lambda deck: Simulation.checked(deck, strategy, records),
+        [arguments.strategy],
+        _show_sweep if bulk.is_sweep else _show,
+        draw if arguments.plot else None,
+    )
 
 
 def _interval(result: Result) -> str:

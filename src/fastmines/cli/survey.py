@@ -1,14 +1,11 @@
 import argparse
-from contextlib import ExitStack
-from functools import partial
 
 import numpy as np
 
-from fastmines._runs.chunks import run_chunks
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._output import print_table
 from fastmines.metrics import LABELS
-from fastmines.surveys import Survey, survey_range
+from fastmines.surveys import Survey, _Surveyor
 
 EXAMPLE = "fastmines survey expert --boards 1000000 --seed 1"
 MOST_BARS, LONGEST_BAR = 20, 50
@@ -20,21 +17,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     bulk = Bulk[Survey](arguments, "boards")
-    plot = None
     if arguments.plot:
         from fastmines.cli._plots import Plot
 
         plot = Plot(arguments.plot)
-    with ExitStack() as stack:
-        bulk.connect(stack)
-        bulk.run(lambda deck, *rest: run_chunks(partial(survey_range, deck), *rest))
-    bulk.report(_show_sweep if bulk.is_sweep else _show)
-    if plot and bulk.totals:
+
+    def draw(surveys: list[Survey]) -> None:
         if bulk.is_sweep:
-            plot.means_by_mines(bulk.totals)
+            plot.means_by_mines(surveys)
         else:
-            plot.distributions(bulk.totals[0])
-    return bulk.finish("survey")
+            plot.distributions(surveys[0])
+
+    show = _show_sweep if bulk.is_sweep else _show
+    return bulk.run(_Surveyor, [], show, draw if arguments.plot else None)
 
 
 def _summary(survey: Survey, name: str) -> str:
