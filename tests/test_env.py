@@ -112,7 +112,8 @@ def test_trainers_find_the_action_masks_and_the_success():
 @pytest.mark.every_backend
 def test_a_one_hot_observation_has_a_channel_for_each_value():
     plain, hot = (
-        gymnasium.make_vec(NAME, 30, preset="beginner", mines=30, one_hot=on) for on in (False, True)
+        gymnasium.make_vec(NAME, 30, preset="beginner", mines=30, one_hot=on)
+        for on in (False, True)
     )
     assert plain.reset(seed=1)[0].shape + hot.reset(seed=1)[0].shape == (30, 9, 9, 30, 11, 9, 9)
     for actions in np.random.default_rng(0).integers(81, size=(9, 30)):

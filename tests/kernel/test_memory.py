@@ -4,11 +4,13 @@ import ctypes
 import gc
 import os
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
 
 import fastmines
+from tests.strategies import safest
 from tests.support import board_of, python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's memory accounts")
@@ -173,8 +175,13 @@ def test_a_million_calls_leak_no_memory_and_no_references():
         (3000, lambda: fastmines.deal("beginner", no_guess=True)),
         (3000, lambda: (fastmines.zini(layout), fastmines.measure(layout))),
         (1000, play_batch),
-        (300, lambda: fastmines.simulate("beginner", 3, workers=1)),
-        (300, lambda: fastmines.simulate("beginner", 3, strategy="lookahead", workers=1)),
+        (1000, lambda: fastmines.deal("beginner", no_guess="repair")),
+        (300, lambda: fastmines.analyze([[-1] * 3] * 2, 2, strategy="deep").candidates),
+        (300, lambda: fastmines.solve(layout, click)),
+        *(
+            (300, partial(fastmines.simulate, "beginner", 3, strategy=one, seed=1, workers=1))
+            for one in ["simple", "greedy", "lookahead", "deep", safest]
+        ),
     ]
 
     def run(divisor):
