@@ -6,7 +6,6 @@ from libc.string cimport memcpy, memset
 from ..base.memory cimport Arena
 from .lanes cimport (
     LANE_COUNT,
-    Lanes,
     lanes_and,
     lanes_from_bits,
     lanes_of,
@@ -43,16 +42,16 @@ cdef inline void add_32(uint64_t* plane, int64_t first, uint64_t cells) noexcept
 cdef void plane_of_bytes(const Grid* grid, const uint8_t* cells, uint8_t wanted,
                          uint64_t* plane) noexcept nogil:
     cdef const uint8_t* end = cells + grid.rows * grid.cols
-    cdef const uint8_t* source
-    cdef uint8_t spare[32]
+    cdef uint8_t spare[64]
     cdef int64_t row, col, count
     memset(plane, 0, grid.words * sizeof(uint64_t))
     memset(spare, 0, sizeof(spare))
     for row in range(grid.rows):
         for col in range(0, grid.cols, 32):
+            if end - cells < 32:    # the last cells are read from a copy, with room after them
+                cells, end = <uint8_t*>memcpy(spare, cells, end - cells), spare + sizeof(spare)
             count = min(grid.cols - col, 32)
-            source = cells if end - cells >= 32 else <uint8_t*>memcpy(spare, cells, count)
-            add_32(plane, row * grid.pitch + col, match_bytes(source, 32, wanted) & low_bits(count))
+            add_32(plane, row * grid.pitch + col, match_bytes(cells, 32, wanted) & low_bits(count))
             cells += count
 
 
@@ -63,22 +62,24 @@ cdef void plane_of_layout(const Grid* grid, const uint8_t* layout, uint64_t* pla
         plane[word] ^= grid.board[word]
 
 
-cdef inline Lanes mines_from(const uint64_t* plane, int64_t cell) noexcept nogil:
-    return lanes_and(lanes_from_bits(bits_from(plane, cell)), lanes_of(1))
+cdef inline int64_t write_lanes(Grid grid, const uint64_t* plane, int64_t* row, int64_t* col,
+                                uint8_t* layout, int64_t least) noexcept nogil:
+    """Write cells from a place on, and return how many. What spills past a row is rewritten."""
+    cdef int64_t count = 0
+    while count < least:
+        lanes_store(layout + count, lanes_and(
+            lanes_from_bits(bits_from(plane, row[0] * grid.pitch + col[0])), lanes_of(1)
+        ))
+        if col[0] + LANE_COUNT < grid.cols:
+            count, col[0] = count + LANE_COUNT, col[0] + LANE_COUNT
+        else:
+            count, row[0], col[0] = count + grid.cols - col[0], row[0] + 1, 0
+    return count
 
 
 cdef void layout_of_plane(const Grid* grid, const uint64_t* plane, uint8_t* layout) noexcept nogil:
-    """What a vector spills past the end of its row is rewritten by the next rows."""
-    cdef int64_t cols = grid.cols, pitch = grid.pitch, cell = 0, col = 0
-    cdef const uint8_t* end = layout + grid.rows * cols
-    cdef uint8_t spare[LANE_COUNT]
-    while layout < end:
-        if end - layout >= LANE_COUNT:
-            lanes_store(layout, mines_from(plane, cell + col))
-        else:
-            lanes_store(spare, mines_from(plane, cell + col))
-            memcpy(layout, spare, end - layout)
-        if col + LANE_COUNT < cols:
-            layout, col = layout + LANE_COUNT, col + LANE_COUNT
-        else:
-            layout, cell, col = layout + (cols - col), cell + pitch, 0
+    cdef int64_t row = 0, col = 0, cells = grid.rows * grid.cols
+    cdef int64_t done = write_lanes(grid[0], plane, &row, &col, layout, cells - LANE_COUNT + 1)
+    cdef uint8_t spare[2 * LANE_COUNT]
+    write_lanes(grid[0], plane, &row, &col, spare, cells - done)
+    memcpy(layout + done, spare, cells - done)

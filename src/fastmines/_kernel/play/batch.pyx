@@ -132,6 +132,8 @@ cdef class Games:
                 continue
             if self.safe_left[slot] == NOT_DEALT:
                 self.safe_left[slot] = self.area - self.dealer.deck.mines
+            # Vectors may run on into later games, whose bytes they leave as they were.
+            field.grid.size = (self.size - slot) * self.area
             field.layout = self.layouts.data + slot * self.area
             field.view = <int8_t*>self.views.data + slot * self.area
             field.safe_left, field.exploded = self.safe_left[slot], False
