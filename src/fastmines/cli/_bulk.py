@@ -2,14 +2,12 @@
 
 import argparse
 import os
-import shlex
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from fastmines._base.checks import whole_number
 from fastmines._deck import REPAIR, Deck, checked_range
@@ -18,10 +16,11 @@ from fastmines._runs.dask import connect
 from fastmines._runs.totals import AnyRun, Job, add_up
 from fastmines.cli._checkpoints import SUFFIX, Checkpoint
 from fastmines.cli._dealing import add_dealing_options, decks_from, rules_of
-from fastmines.cli._output import FAILED, check_writable, describe, print_json, report_error
-from fastmines.cli._records import Recorder
+from fastmines.cli._output import FAILED, check_writable, describe, print_json, quoted, report_error
 from fastmines.cli._signals import Signals
-from fastmines.cli._strategies import describe_sources
+
+if TYPE_CHECKING:
+    from fastmines.cli._records import Recorder
 
 # Progress is saved this often, or less often if that would take over a fiftieth of the time.
 SAVE_SECONDS, WORK_PER_SAVE = 1.0, 50
@@ -61,24 +60,29 @@ class Bulk(Generic[AnyRun]):
         self.is_sweep = len(self.decks) > 1
         self.recorder: Recorder | None = None
         self.totals: list[AnyRun] = []  # of the decks that have begun
-        self._seconds = 0.0
+        self._seconds = 0.0  # spent on the run, here and before it was resumed
+        self._clock = self._save_at = 0.0
+        self._signals = Signals()
         self._failures: list[Exception] = []
         self._has_warned = False
 
     def run(
         self,
         job_for: Callable[[Deck], Job[AnyRun]],
-        strategies: list[str],
+        strategies: dict[str, str | None],
         show: Callable[[list[AnyRun]], None],
         draw: Callable[[list[AnyRun]], None] | None = None,
     ) -> int:
-        """Play, report whatever has finished, and return the exit status."""
+        """Play, report whatever has finished, and return the exit status.
+
+        `strategies` has the names, each with the digest of its source.
+        """
         self._checkpoint = self._new_checkpoint(strategies)
         progress = self._saved_progress() if self.arguments.resume else None
         jobs = list(map(job_for, self.decks))
         if progress:
             self._restore(progress, jobs)
-        with Signals() as self._signals:
+        with self._signals:
             self._play(jobs)
             if self._failures and not (self.totals or self._checkpoint.holds_this_run):
                 raise self._failures[0]
@@ -97,7 +101,7 @@ class Bulk(Generic[AnyRun]):
             raise closed_pipe
         return status
 
-    def _new_checkpoint(self, strategies: list[str]) -> Checkpoint:
+    def _new_checkpoint(self, strategies: dict[str, str | None]) -> Checkpoint:
         deck, recorder, path = self.decks[0], self.recorder, self.arguments.checkpoint
         records = recorder.path if recorder else ""
         if path is not None:
@@ -121,8 +125,9 @@ class Bulk(Generic[AnyRun]):
             f"--{self.noun}": len(self.numbers),
             "--records": bool(records),
         }
-        # Without records, the counts by 3BV are gathered only for a plot.
-        details = describe_sources(strategies) | ({} if records else {"--plot": bool(recorder)})
+        details: dict[str, Any] = {f"the source of {name}": one for name, one in strategies.items()}
+        if not records:  # the counts by 3BV are then gathered only for a plot
+            details["--plot"] = recorder is not None
         return Checkpoint(path, deck.seed, options, details)
 
     def _saved_progress(self) -> dict[str, Any] | None:
@@ -202,6 +207,7 @@ class Bulk(Generic[AnyRun]):
             self._save_at = now + max(SAVE_SECONDS, WORK_PER_SAVE * (time.perf_counter() - now))
 
     def _count_time(self) -> None:
+        """Add the time since `_clock` was last set."""
         now = time.perf_counter()
         self._seconds, self._clock = self._seconds + now - self._clock, now
 
@@ -282,7 +288,6 @@ class Bulk(Generic[AnyRun]):
         added = ["--seed", str(self.decks[0].seed)] * (self.arguments.seed is None)
         added += ["--resume"] * self._checkpoint.holds_this_run
         at = words.index("--") if "--" in words else len(words)
-        quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
         return quoted(["fastmines", *words[:at], *added, *words[at:]])
 
 

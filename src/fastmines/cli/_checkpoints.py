@@ -7,8 +7,8 @@ import os
 from contextlib import suppress
 from typing import Any
 
+from fastmines._base.limits import MOST_FILE_BYTES
 from fastmines._version import __version__
-from fastmines.formats._disk import read_file, write_file
 
 Facts = dict[str, Any]
 SUFFIX = ".checkpoint"
@@ -43,7 +43,8 @@ class Checkpoint:
         if not os.path.exists(self.path):
             return None
         try:
-            saved = json.loads(read_file(self.path))
+            with open(self.path, "rb") as file:
+                saved = json.loads(file.read(MOST_FILE_BYTES))
             is_whole = saved.pop("digest") == _digest(saved)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             is_whole = False
@@ -82,6 +83,8 @@ class Checkpoint:
             raise ValueError(f"{self.path} is from another run: {'; '.join(differences)}")
 
     def save(self, progress: Facts) -> None:
+        from fastmines.formats._disk import write_file  # a short run starts sooner without it
+
         saved = {"run": self._run(), "progress": progress}
         write_file(self.path, json.dumps(saved | {"digest": _digest(saved)}).encode() + b"\n")
         self.holds_this_run = True

@@ -42,6 +42,14 @@ def check_writable(path: str, *, in_place: bool = False) -> None:
         raise OSError(f"{path}: cannot write there")
 
 
+def quoted(words: list[str]) -> str:
+    """A command line for this platform's shell."""
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 

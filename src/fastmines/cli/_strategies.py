@@ -6,7 +6,6 @@ import os
 import sys
 from importlib import import_module
 from operator import attrgetter
-from pathlib import Path
 
 from fastmines._kernel.strategy.choice import STRATEGIES
 from fastmines._runs.players import Strategy
@@ -38,15 +37,13 @@ def strategy_named(name: str) -> Strategy:
     return function
 
 
-def describe_sources(names: list[str]) -> dict[str, object]:
-    """A digest of the files behind each of the user's own, so that an edit is noticed."""
-    facts: dict[str, object] = {}
-    for name in names:
-        if name not in STRATEGIES:
-            named = import_module(name.partition(":")[0].removesuffix(".py"))
-            digest = hashlib.sha256()
-            for module in (named, inspect.getmodule(strategy_named(name))):
-                if os.path.isfile(file := getattr(module, "__file__", None) or ""):
-                    digest.update(Path(file).read_bytes())
-            facts[f"the source of {name}"] = digest.hexdigest()[:12]
-    return facts
+def source_of(name: str) -> str | None:
+    """A digest of the files behind one of the user's own, so that an edit is noticed."""
+    if name in STRATEGIES:
+        return None
+    named, digest = import_module(name.partition(":")[0].removesuffix(".py")), hashlib.sha256()
+    for module in (named, inspect.getmodule(strategy_named(name))):
+        if os.path.isfile(path := getattr(module, "__file__", None) or ""):
+            with open(path, "rb") as file:
+                digest.update(file.read())
+    return digest.hexdigest()[:12]

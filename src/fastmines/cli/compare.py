@@ -1,7 +1,7 @@
 import argparse
 
 from fastmines.cli._bulk import Bulk, add_bulk_options
-from fastmines.cli._strategies import HELP, strategy_named
+from fastmines.cli._strategies import HELP, source_of, strategy_named
 from fastmines.comparisons import Comparison, _Contest
 from fastmines.spec import PRESETS
 
@@ -38,4 +38,5 @@ def run(arguments: argparse.Namespace) -> int:
         for comparison in comparisons:
             print(f"\n{comparison.spec}\n" * bulk.is_sweep, comparison, sep="\n")
 
-    return bulk.run(lambda deck: _Contest(deck, strategies, False), names, show)
+    sources = {name: source_of(name) for name in names}
+    return bulk.run(lambda deck: _Contest(deck, strategies, False), sources, show)

@@ -3,7 +3,7 @@ import argparse
 from fastmines.cli._bulk import Bulk, add_bulk_options
 from fastmines.cli._output import print_table
 from fastmines.cli._records import Recorder
-from fastmines.cli._strategies import HELP, strategy_named
+from fastmines.cli._strategies import HELP, source_of, strategy_named
 from fastmines.results import Result
 from fastmines.simulation import Simulation
 
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     return bulk.run(
         lambda deck: Simulation.checked(deck, strategy, records),
-        [arguments.strategy],
+        {arguments.strategy: source_of(arguments.strategy)},
         _show_sweep if bulk.is_sweep else _show,
         draw if arguments.plot else None,
     )

@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
             plot.distributions(surveys[0])
 
     show = _show_sweep if bulk.is_sweep else _show
-    return bulk.run(_Surveyor, [], show, draw if arguments.plot else None)
+    return bulk.run(_Surveyor, {}, show, draw if arguments.plot else None)
 
 
 def _summary(survey: Survey, name: str) -> str:
