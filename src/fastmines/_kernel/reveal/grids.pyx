@@ -68,6 +68,9 @@ cdef struct Pair:
     PyObject* error         # owned: what was raised within a callback of the flood
 
 
+cdef object ZERO = 0, ONE = 1
+
+
 cdef inline str name_of(const Grid* grid):
     return "layout" if grid.is_layout else "opened"
 
@@ -188,7 +191,8 @@ cdef inline bint can_hold(int item_type, double number) noexcept:
 
 cdef inline int look_for(Grid* grid, object value, Others others) except -1:
     cdef Wanted* wanted = &grid.wanted
-    wanted[0] = Wanted(<PyObject*>value, type(value) is str, type(value) is str, NAN, False, others)
+    wanted[0] = Wanted(<PyObject*>value, type(value) is str, type(value) is str, NAN, False, others,
+                       <PyObject*>ZERO, <PyObject*>ONE)
     if is_small_integer(wanted.value):
         wanted.number, wanted.is_plain = small_integer(wanted.value), True
     elif not wanted.is_text and is_number(value):

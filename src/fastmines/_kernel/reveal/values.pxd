@@ -13,6 +13,8 @@ from ..bits.words cimport low_bits, lowest_bit, match_pointers
 
 cdef extern from "Python.h" nogil:
     PyObject* Py_None
+    PyObject* Py_False
+    PyObject* Py_True
     bint PyFloat_CheckExact(PyObject* item)
     bint PyUnicode_CheckExact(PyObject* item)
     double PyFloat_AS_DOUBLE(PyObject* item)
@@ -33,6 +35,8 @@ cdef struct Wanted:
     double number       # for NaN, which finds its like, `finds_nan` is set
     bint finds_nan
     Others others
+    PyObject* zero
+    PyObject* one
 
 # The item types of an array, as the kind plus the size in bytes.
 cdef enum:
@@ -83,11 +87,25 @@ cdef inline int judge_object(const Wanted* wanted, PyObject* item) noexcept nogi
     return may_be_other(wanted.others, number) - 1
 
 
+cdef inline bint match_truths(const Wanted* wanted, PyObject** items, int count,
+                              uint64_t* matches) noexcept nogil:
+    """False unless all are Python's shared 0, 1, False or True. No branch depends on which."""
+    cdef uint64_t zeros = (match_pointers(<void**>items, count, wanted.zero)
+                           | match_pointers(<void**>items, count, Py_False))
+    cdef uint64_t ones = (match_pointers(<void**>items, count, wanted.one)
+                          | match_pointers(<void**>items, count, Py_True))
+    matches[0] = ones if wanted.others == ZEROS else zeros
+    return zeros | ones == low_bits(count)
+
+
 cdef inline bint match_objects(const Wanted* wanted, PyObject** items, int count,
                                uint64_t* matches) noexcept nogil:
     """A row holds the same few objects again and again, so each is judged once."""
     cdef uint64_t same, found = 0, left = low_bits(count)
     cdef int verdict
+    # Most clicks read only strips of three.
+    if count == 3 and wanted.others != ANYTHING and match_truths(wanted, items, 3, matches):
+        return True
     while left:
         verdict = judge_object(wanted, items[lowest_bit(left)])
         if verdict < 0:
@@ -121,7 +139,7 @@ cdef inline bint match_typed(const Wanted* wanted, const char* first, Py_ssize_t
 cdef inline bint match_booleans(const Wanted* wanted, const char* first, Py_ssize_t step, int count,
                                 uint64_t* matches) noexcept nogil:
     """Any byte but 0 is True."""
-    cdef Wanted false = Wanted(NULL, True, False, 0, False, ANYTHING)
+    cdef Wanted false = Wanted(NULL, True, False, 0, False, ANYTHING, NULL, NULL)
     match_typed(&false, first, step, count, matches, <uint8_t>0)
     if wanted.number:
         matches[0] ^= low_bits(count)
