@@ -4,7 +4,7 @@ BASE ?= $(shell cat benchmarks/BASE)
 BIN := $(VENV)/bin
 KERNEL := $(wildcard $(addprefix src/fastmines/_kernel/*/*.,pyx pxd h))
 
-.PHONY: demo test test-slow test-sanitize fuzz bench bench-compare lint build clean
+.PHONY: demo test test-slow test-sanitize fuzz bench bench-compare lint wheels build clean
 
 demo: build
 	$(BIN)/fastmines reveal examples/board.json 4 0
@@ -38,10 +38,13 @@ lint: $(VENV)/group-lint
 	@PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter-out %.h,$(KERNEL))
 	$(BIN)/mypy --strict src
 
+wheels: $(VENV)/group-wheels
+	$(BIN)/python tools/wheels.py $(ARGS)
+
 build: $(VENV)/built
 
 clean:
-	rm -rf $(VENV) build dist src/*.egg-info
+	rm -rf $(VENV) build dist wheelhouse src/*.egg-info
 	find src -name '*.so' -delete
 
 # This builds no back end: the next rule does, where later builds find the objects again.

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 import fastmines
+from fastmines._kernel.base import cpu
 from tests.support import ROOT, python
 
+STAMP = b"fastmines back end: "
 OTHERS = [name for name in fastmines.available_backends() if name != fastmines.BACKEND]
 needs_avx2 = pytest.mark.skipif(
     fastmines.available_backends() != ["portable", "sse2", "avx2"], reason="needs all x86 builds"
@@ -25,14 +27,17 @@ def test_every_other_back_end_gives_the_same_answers(backend):
 
 
 @pytest.mark.every_backend
-@pytest.mark.skipif(sys.platform == "win32", reason="MSVC's builds have no stamp")
+@pytest.mark.skipif(
+    sys.platform == "win32" and STAMP not in Path(cpu.__file__).read_bytes(),
+    reason="MSVC's builds have no stamp",
+)
 def test_every_module_was_compiled_for_the_running_back_end():
     kernel = ROOT / "src" / "fastmines" / "_kernel"
     sources = [path for path in kernel.glob("*/*.pyx") if path.parent.name != "base"]
     assert len(sources) > 20
     for path in sources:
         module = import_module(f"fastmines._kernel.{path.parent.name}.{path.stem}")
-        stamps = re.findall(rb"fastmines back end: (\w+)", Path(module.__file__).read_bytes())
+        stamps = re.findall(STAMP + rb"(\w+)", Path(module.__file__).read_bytes())
         assert set(stamps) == {fastmines.BACKEND.encode()}, module.__file__
 
 

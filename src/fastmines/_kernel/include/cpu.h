@@ -29,21 +29,52 @@
 static const char backend_stamp[] __attribute__((used)) = "fastmines back end: " BACKEND_NAME;
 #endif
 
-/* The AVX2 build also uses BMI1, BMI2 and POPCNT. */
-static inline int cpu_has_avx2(void) {
-#if defined(__x86_64__) && defined(__GNUC__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-#elif defined(_M_X64)
-    const int saves_state = 1 << 27, bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
-    int registers[4];
-    __cpuid(registers, 1);
-    if (!(registers[2] & saves_state) || (_xgetbv(0) & 6) != 6) return 0;
-    __cpuidex(registers, 7, 0);
-    return (registers[1] & bmi_avx2_bmi2) == bmi_avx2_bmi2;
+/* The CPU is asked directly: under Zig's compiler, __builtin_cpu_supports always says no. */
+#if defined(__x86_64__) || defined(_M_X64)
+typedef struct { unsigned a, b, c, d; } CpuAnswer;
+
+static inline CpuAnswer ask_cpu(unsigned leaf) {
+    CpuAnswer answer;
+#ifdef _MSC_VER
+    __cpuidex((int *)&answer, leaf, 0);
 #else
-    return 0;
+    __asm__ volatile("cpuid" : "=a"(answer.a), "=b"(answer.b), "=c"(answer.c), "=d"(answer.d)
+                     : "a"(leaf), "c"(0));
+#endif
+    return answer;
+}
+
+static inline unsigned registers_that_the_system_saves(void) {
+#ifdef _MSC_VER
+    return (unsigned)_xgetbv(0);
+#else
+    unsigned low;
+    __asm__ volatile("xgetbv" : "=a"(low) : "c"(0) : "edx");
+    return low;
 #endif
 }
+
+/* The AVX2 build also uses BMI1, BMI2 and POPCNT. */
+static inline int cpu_has_avx2(void) {
+    const unsigned popcnt_xgetbv_avx = 1 << 23 | 1 << 27 | 1 << 28, xmm_ymm = 1 << 1 | 1 << 2;
+    const unsigned bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
+    return ask_cpu(0).a >= 7 && (ask_cpu(1).c & popcnt_xgetbv_avx) == popcnt_xgetbv_avx &&
+           (registers_that_the_system_saves() & xmm_ymm) == xmm_ymm &&
+           (ask_cpu(7).b & bmi_avx2_bmi2) == bmi_avx2_bmi2;
+}
+#else
+static inline int cpu_has_avx2(void) { return 0; }
+#endif
+
+#if defined(BACKEND_AVX2) && defined(__GNUC__) && defined(__BMI2__)
+#define MAY_USE_PDEP
+static int has_fast_pdep;
+
+/* AMD's families 15h to 18h, which came before Zen 3, take hundreds of cycles for PDEP and PEXT. */
+__attribute__((constructor)) static void judge_pdep(void) {
+    const unsigned model = ask_cpu(1).a, family = (model >> 8 & 0xf) + (model >> 20 & 0xff);
+    has_fast_pdep = family < 0x15 || family > 0x18;
+}
+#endif
 
 #endif

@@ -57,8 +57,8 @@ static inline uint64_t bits_from(const uint64_t *words, int64_t position) {
 /* Every unbroken run of `runs` that holds one of `seeds`. Those lie within `runs`, and bit 63 is
    in neither. Adding a seed carries through to the top of its run, and flips each bit on the way. */
 static inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) {
-#if defined(BACKEND_AVX2) && defined(__GNUC__) && defined(__BMI2__)
-    if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h")) { /* slow at these two */
+#ifdef MAY_USE_PDEP
+    if (has_fast_pdep) {
         /* The nth place past a run's top goes with the nth bottom, and the run is their difference. */
         const uint64_t carried = (runs + seeds) & ~runs;
         return carried - _pdep_u64(_pext_u64(carried, runs << 1 & ~runs), runs & ~(runs << 1));
