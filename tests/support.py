@@ -14,6 +14,11 @@ from fastmines.cli import main
 
 ROOT = Path(__file__).parents[1]
 
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Valgrind or /proc")
+needs_posix = pytest.mark.skipif(
+    os.name != "posix", reason="needs POSIX signals, limits, pipes, terminals or permissions"
+)
+
 
 def corpus_path(name):
     folder = os.environ.get("FASTMINES_CORPUS")
@@ -44,17 +49,21 @@ def copy_of(board):
     return [list(row) for row in board]
 
 
+def as_text(output):
+    return output.decode().replace(os.linesep, "\n")
+
+
 def python(*arguments, stdin=b"", env=None, cwd=ROOT):
     """Run a fresh interpreter, and return it with its output as text."""
     done = subprocess.run(
         [sys.executable, *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
-        env=os.environ | (env or {}),
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
         cwd=cwd,
         timeout=900,
     )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    done.stdout, done.stderr = as_text(done.stdout), as_text(done.stderr)
     return done
 
 
@@ -75,7 +84,7 @@ def command(*arguments, stdin=b"", env=None, cwd=ROOT):
             status = main(words)
         except SystemExit as stop:
             status = stop.code
-    output = [streams[name].detach().getvalue().decode() for name in ("stdout", "stderr")]
+    output = [as_text(streams[name].detach().getvalue()) for name in ("stdout", "stderr")]
     return subprocess.CompletedProcess(words, status, *output)
 
 

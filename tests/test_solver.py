@@ -191,7 +191,7 @@ def test_it_prints_as_a_heat_map():
     ("view", "mines", "error", "message"),
     [
         ([[HIDDEN, 3]], 1, ImpossiblePosition, r"the 3 at \(0, 1\)"),
-        ([[HIDDEN, 1, HIDDEN]], 2, ImpossiblePosition, "total of 2 mines"),
+        ([[HIDDEN, 1, HIDDEN]], 2, ImpossiblePosition, "mine total of 2"),
         ([[HIDDEN]], 2**80, ImpossiblePosition, "total"),
         ([[HIDDEN, 9]], 1, ValueError, r"\(0, 1\) is 9"),
         ([[HIDDEN, 257]], 1, ValueError, r"\(0, 1\) is 257"),

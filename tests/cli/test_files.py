@@ -2,7 +2,6 @@ import argparse
 import csv
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -11,7 +10,7 @@ import pytest
 from fastmines import FormatError, deal, measure, read_layouts, write_layouts, zini
 from fastmines.cli import COMMANDS
 from fastmines.cli._input import add_position_options, read_position_argument
-from tests.support import assert_one_line_error, command, python
+from tests.support import assert_one_line_error, command, needs_posix, python
 from tests.web.harness import call, serving
 
 
@@ -36,15 +35,50 @@ def test_measure_walks_folders_and_goes_on_past_bad_files(tmp_path):
     write_layouts(tmp_path / "=cmd().txt", layout)
     for name in ("bad.avf", "other.rmv"):
         (tmp_path / "replays" / name).write_bytes(b"\0\1")
-    os.mkfifo(tmp_path / "replays/pipe.txt")
     done = command("measure", "replays", "=cmd().txt", "--csv", cwd=tmp_path)
     rows = list(csv.DictReader(done.stdout.splitlines()))
-    assert [row["file"] for row in rows] == ["replays/deep/good.mbf", "'=cmd().txt"]
+    assert [row["file"] for row in rows] == [
+        os.path.normpath("replays/deep/good.mbf"),
+        "'=cmd().txt",
+    ]
     assert [int(rows[0][name]) for name in ("bbbv", "zini")] == [measure(layout).bbbv, zini(layout)]
     assert done.returncode == 1
     assert [line.split(": ")[1] for line in done.stderr.splitlines()] == [
-        f"replays/{name}" for name in ("bad.avf", "other.rmv", "pipe.txt")
+        os.path.join("replays", name) for name in ("bad.avf", "other.rmv")
     ]
+
+
+@needs_posix
+def test_measure_does_not_wait_on_a_pipe_in_a_folder(tmp_path):
+    os.mkfifo(tmp_path / "pipe.txt")
+    assert "pipe.txt: not a regular file" in command("measure", tmp_path).stderr
+
+
+@pytest.mark.parametrize("code_page", ["cp437", "cp1252"])
+@pytest.mark.parametrize("form", [[], ["--csv"], ["--json"]])
+def test_a_legacy_code_page_gets_escapes_for_the_letters_that_it_lacks(tmp_path, code_page, form):
+    (tmp_path / "поле.txt").write_text("..*.")
+    done = command("measure", ".", *form, env={"PYTHONIOENCODING": code_page}, cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert r"\u043f\u043e\u043b\u0435.txt" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "analyze examples/board.json --strategy deep",
+        "solve examples/board.json 4 0",
+        "replay expert --seed 1 --index 7",
+        "simulate beginner --games 9 --mines 8:10",
+        "compare beginner simple greedy --games 9",
+        "survey beginner --boards 9",
+        *(f"{name} --help" for name in COMMANDS),
+    ],
+)
+def test_piped_output_fits_every_code_page(line):
+    done = command(*line.split())
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.isascii()
 
 
 def test_measure_prints_a_table_or_json():
@@ -136,10 +170,11 @@ def test_reveal_starts_without_numpy_or_rich():
     assert python("-c", script, "reveal", "-", 0, 0, stdin="E").stdout == "B\nset()\n"
 
 
+@needs_posix
 @pytest.mark.parametrize("words", [["reveal", "-", "0", "0"], ["analyze", "-"]])
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_colour_unless_no_color_is_set(words, no_color):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     env = os.environ | {"NO_COLOR": no_color, "TERM": "xterm-256color"}
     program = [sys.executable, "-m", "fastmines", *words]
     subprocess.run(program, input=b"EEM", stdout=theirs, env=env, check=True)
@@ -148,10 +183,11 @@ def test_a_terminal_gets_colour_unless_no_color_is_set(words, no_color):
     os.close(theirs)
 
 
-def test_a_closed_pipe_ends_quietly():
+@pytest.mark.parametrize("line", ["deal expert --count 999 --seed 1", "survey beginner --boards 9"])
+def test_a_closed_pipe_ends_quietly(line):
     reader, writer = os.pipe()
     os.close(reader)
-    program = [sys.executable, "-m", "fastmines", "deal", "expert", "--count", "999", "--seed", "1"]
+    program = [sys.executable, "-m", "fastmines", *line.split()]
     done = subprocess.run(program, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")

@@ -19,9 +19,7 @@ from fastmines import simulate
 from fastmines._runs import chunks, policies
 from fastmines.cli import _bulk, _checkpoints, _records
 from fastmines.formats import _disk
-from tests.support import ROOT, assert_one_line_error, command
-
-needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or pipes")
+from tests.support import ROOT, assert_one_line_error, command, needs_posix
 
 RECORDS = "simulate beginner --games 60 --index 7 --records games.csv"
 RUNS = [

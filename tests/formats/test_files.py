@@ -18,7 +18,7 @@ from fastmines import (
     write_layouts,
 )
 from tests.formats.conftest import as_lists
-from tests.support import board_of, corpus, corpus_path
+from tests.support import board_of, corpus, corpus_path, needs_posix
 
 LAYOUT = [[0, 0, 1], [1, 0, 0]]
 CLEAN = {
@@ -287,6 +287,7 @@ def test_a_write_that_fails_midway_leaves_the_target_alone(saved, monkeypatch):
     assert (path.read_text(), list(path.parent.iterdir())) == ("precious", [path])
 
 
+@needs_posix
 def test_a_write_keeps_links_and_permissions(saved, tmp_path):
     path = saved("old", "x.txt")
     path.chmod(0o640)

@@ -13,9 +13,9 @@ import pytest
 from fastmines._gate.sides import CALLGRIND
 from fastmines._kernel.base import callgrind
 from tests.gate.projects import BUILD, SHOP, Repository, slow_down_by_five_percent
-from tests.support import need_program
+from tests.support import need_program, needs_linux
 
-pytestmark = pytest.mark.other_programs
+pytestmark = [pytest.mark.other_programs, needs_linux]
 
 HARD_CASES = """
     import functools, os, random, subprocess, threading, time

@@ -10,9 +10,9 @@ import pytest
 
 from fastmines._gate import project, sides
 from tests.gate.projects import Repository, packages_of
-from tests.support import command
+from tests.support import command, needs_linux
 
-pytestmark = pytest.mark.other_programs
+pytestmark = [pytest.mark.other_programs, needs_linux]
 
 TEST = """
     import shop

@@ -11,9 +11,9 @@ import pytest
 
 import fastmines
 from tests.strategies import safest
-from tests.support import board_of, python
+from tests.support import board_of, needs_linux, python
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's memory accounts")
+pytestmark = needs_linux
 
 PRELUDE = """
 import resource, numpy as np

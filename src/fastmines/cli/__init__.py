@@ -5,6 +5,7 @@ With `TAKES_OTHER_ARGUMENTS`, it finds the words that its parser does not know i
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,7 +13,14 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from fastmines._version import __version__
-from fastmines.cli._output import FAILED, INTERRUPTED, MISUSED, PIPE_CLOSED, report_error
+from fastmines.cli._output import (
+    FAILED,
+    INTERRUPTED,
+    MISUSED,
+    PIPE_CLOSED,
+    is_closed_pipe,
+    report_error,
+)
 
 COMMANDS = {
     "reveal": "click a cell of a board and print the result",
@@ -69,17 +77,19 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a legacy code page lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = _parse(words)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain of the same pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
     except KeyboardInterrupt:
         return INTERRUPTED
     except _EXPECTED as error:
+        if is_closed_pipe(error):
+            # Python flushes once more as it exits, and would complain of the same pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
         report_error(error)
         return FAILED
     return status

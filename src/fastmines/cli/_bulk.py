@@ -16,7 +16,15 @@ from fastmines._runs.dask import connect
 from fastmines._runs.totals import AnyRun, Job, add_up
 from fastmines.cli._checkpoints import SUFFIX, Checkpoint
 from fastmines.cli._dealing import add_dealing_options, decks_from, rules_of
-from fastmines.cli._output import FAILED, check_writable, describe, print_json, quoted, report_error
+from fastmines.cli._output import (
+    FAILED,
+    check_writable,
+    describe,
+    is_closed_pipe,
+    print_json,
+    quoted,
+    report_error,
+)
 from fastmines.cli._signals import Signals
 
 if TYPE_CHECKING:
@@ -91,8 +99,10 @@ class Bulk(Generic[AnyRun]):
                 try:
                     self._report(show)
                     sys.stdout.flush()
-                except BrokenPipeError as error:  # the reader's choice, and no failure
-                    closed_pipe = error
+                except OSError as error:
+                    if not is_closed_pipe(error):
+                        raise
+                    closed_pipe = error  # the reader's choice, and no failure
             if draw and self.totals:
                 with self._noting_failure():
                     draw(self.totals)

@@ -1,5 +1,6 @@
 """What every command prints with: errors, JSON, and grids of letters."""
 
+import errno
 import json
 import os
 import sys
@@ -33,6 +34,12 @@ def report_error(error: object) -> None:
     print(f"fastmines: {printable(describe(error))}", file=sys.stderr)
 
 
+def is_closed_pipe(error: BaseException) -> bool:
+    """Windows reports one as an invalid argument."""
+    closed = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in closed and not error.filename
+
+
 def check_writable(path: str, *, in_place: bool = False) -> None:
     """Refuses a bad name before the work is done, and leaves an old file as it is."""
     folder, exists = os.path.dirname(os.path.realpath(path)), os.path.exists(path)
@@ -55,9 +62,9 @@ def print_json(value: object) -> None:
 
 
 def wants_colour() -> bool:
-    return (
-        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+    # Windows' classic console would print the codes as they are; Windows Terminal obeys them.
+    is_able = "WT_SESSION" in os.environ if os.name == "nt" else os.environ.get("TERM") != "dumb"
+    return is_able and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
 def print_grid(rows: Iterable[Sequence[str]]) -> None:

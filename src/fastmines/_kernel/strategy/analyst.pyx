@@ -63,7 +63,7 @@ cdef class Analyst:
                 f"no layout fits the {view[cell]} at {place} and the cells around it", cell=place
             )
         if status == BROKEN_TOTAL:
-            raise ImpossiblePosition(f"no layout fits these numbers with a total of {mines} mines")
+            raise ImpossiblePosition(f"no layout fits these numbers with a mine total of {mines}")
         check_memory(status, "the solver")
         return 0
 
