@@ -156,9 +156,11 @@ class Target:
         (wheel,) = self.folder.glob("*.whl")
         if self.name != "windows":
             audited = self.folder / "audited"
-            options = ["--plat", self.platform.tag, "--only-plat", "--patcher", "none"]
+            options = ["--plat", "auto", "--patcher", "none"]
             run(sys.executable, "-m", "auditwheel", "repair", *options, "-w", audited, wheel)
             (wheel,) = audited.glob("*.whl")
+        if self.platform.tag not in wheel.name:
+            sys.exit(f"{wheel.name} is not fit for {self.platform.tag}")
         return wheel
 
     def add_packages(self, *requirements: object) -> None:
@@ -168,19 +170,16 @@ class Target:
             *["--python-version", self.release, "--target", self.site, *requirements],
         )
 
-    def check(self, wheel: Path, backends: list[str], resolution: str) -> None:
+    def check(self, wheel: Path, backends: list[str]) -> None:
         """The platform's own pip judges the wheel, which then runs without any extra."""
-        self.add_packages("--requirements", "pyproject.toml", "--resolution", resolution)
-        self.add_packages("pip", "pytest")
+        self.add_packages("--requirements", "pyproject.toml", "pip", "pytest")
         options = ["--quiet", "--no-index", "--no-compile", "--no-warn-script-location"]
         run(*self.python, "-m", "pip", "install", *options, "--root-user-action=ignore", wheel)
         run(*self.command, "reveal", "examples/board.json", 4, 0)
         run(*self.python, "tools/check_wheel.py", *backends)
 
-    def test(self, arguments: list[str], resolution: str) -> None:
-        extras = ["--requirements", "pyproject.toml", "--all-extras", "--upgrade"]
-        self.add_packages(*extras, "--resolution", resolution)
-        self.add_packages("playwright", "pyinstaller")
+    def test(self, arguments: list[str]) -> None:
+        self.add_packages("--requirements", "pyproject.toml", "--all-extras", "playwright")
         run(*self.python, "-m", "pytest", "-q", *arguments)
 
 
@@ -201,9 +200,6 @@ def parse_arguments() -> argparse.Namespace:
         help="build only these, for a quick check; the wheels are not kept",
     )
     parser.add_argument(
-        "--floors", action="store_true", help="test with the oldest dependencies that we allow"
-    )
-    parser.add_argument(
         "--pytest",
         nargs=argparse.REMAINDER,
         help="also install the extras, and run pytest with the remaining arguments",
@@ -220,7 +216,6 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    resolution = "lowest-direct" if arguments.floors else "highest"
     # Without cached bytecode, each of the many emulated starts would take several times as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     unpack_sdist()
@@ -230,9 +225,9 @@ def main() -> None:
         offered = target.platform.backends
         backends = [backend for backend in offered if backend in (arguments.backends or offered)]
         wheel = target.build(backends)
-        target.check(wheel, backends, resolution)
+        target.check(wheel, backends)
         if arguments.pytest is not None:
-            target.test(arguments.pytest, resolution)
+            target.test(arguments.pytest)
         if not arguments.backends:
             OUTPUT.mkdir(exist_ok=True)
             print("Made", shutil.copy(wheel, OUTPUT), flush=True)

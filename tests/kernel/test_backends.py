@@ -43,8 +43,9 @@ def test_every_module_was_compiled_for_the_running_back_end():
 
 def run_without(pattern, folder, script, backend=""):
     """Run a script on a copy of the package from which some compiled files are gone."""
-    kernel = shutil.copytree(Path(fastmines.__file__).parent, folder / "fastmines") / "_kernel"
-    for path in list(kernel.glob(pattern)):
+    # The default way to copy needs a call that Wine lacks.
+    shutil.copytree(fastmines.__path__[0], folder / "fastmines", copy_function=shutil.copy)
+    for path in list(folder.glob(f"fastmines/_kernel/{pattern}")):
         path.unlink()
     env = {"PYTHONPATH": str(folder), "FASTMINES_BACKEND": backend}
     return python("-c", f"from fastmines import *; {script}", env=env)
