@@ -239,7 +239,7 @@ def test_every_writer_round_trips(tmp_path, name):
         path = tmp_path / f"layout{suffix}"
         write_layouts(path, layout)
         assert as_lists(read_layouts(path)) == [layout.tolist()]
-        assert as_lists(read_layouts(path.rename(tmp_path / "plain"), format=name)) == [
+        assert as_lists(read_layouts(path.replace(tmp_path / "plain"), format=name)) == [
             layout.tolist()
         ]
 

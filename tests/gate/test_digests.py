@@ -58,7 +58,8 @@ def test_rounding_order_and_sharing_do_not_show(one, other):
 
 
 def test_a_sides_own_folder_does_not_show():
-    assert len({digest([f"{top}/a", Path(top, "a")], top) for top in ("/base", "/work")}) == 1
+    tops = [str(Path("/base")), str(Path("/work"))]
+    assert len({digest([f"{top}/a", Path(top, "a")], top) for top in tops}) == 1
 
 
 @pytest.mark.parametrize("value", [iter([1]), [(x for x in "a")], Point(threading.Lock())])
