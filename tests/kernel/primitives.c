@@ -64,6 +64,7 @@ int main(void) {
     WORD(count_cells(load_tile(x)));
     WORD(count_bits(x[0]));
     WORD(lowest_bit(x[0] | (uint64_t)1 << 63));
+    WORD(nth_bit(x[0] | 1, (int)(z[0] % (uint64_t)count_bits(x[0] | 1))));
     WORD(bits_from(z + 3, (int64_t)(z[0] % 256) - 128) << 7);
     WORD(whole_runs(x[0] & z[0] >> 1, z[0] >> 1));
     WORD(load_eight((const uint8_t *)z + z[0] % 9));

@@ -63,7 +63,7 @@ def run_capped(script):
         ("np.full((1000, 1000), 'E')", "update_board(b, (0, 0))", "(b == 'E').all()"),
         ("np.zeros((900, 900))", "flood(b, b, (0, 0))", "not b.any()"),
         ("[['E'] * 3000] * 3000", "to_cells(b)", "len(b) == 3000"),
-        ("np.full((3000, 3000), 69, np.uint8)", "to_board(b)", "(b == 69).all()"),
+        ("np.full((3, 3_000_000), 69, np.uint8)", "to_board(b)", "(b == 69).all()"),
         ("np.zeros((3000, 3000), bool)", "zini(b)", "not b.any()"),
     ],
     ids=[

@@ -58,7 +58,7 @@ cdef inline int64_t nth_cell(const uint64_t* plane, int64_t skipped) noexcept no
     while count_bits(plane[word]) <= skipped:
         skipped -= count_bits(plane[word])
         word += 1
-    return word * 64 + nth_bit(plane[word], skipped)
+    return word * 64 + nth_bit(plane[word], <int>skipped)
 
 
 cdef inline int64_t next_cell(const Grid* grid, const uint64_t* plane, int64_t cell) noexcept nogil:

@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 cdef extern from "words.h" nogil:
     int count_bits(uint64_t word)
     int lowest_bit(uint64_t word)
+    int nth_bit(uint64_t word, int skipped)
     void prefetch(const void* base, size_t offset)
     uint64_t bits_from(const uint64_t* words, int64_t position)
     uint64_t whole_runs(uint64_t seeds, uint64_t runs)
@@ -25,17 +26,6 @@ cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
 
 cdef inline uint64_t without_lowest(uint64_t word) noexcept nogil:
     return word & (word - 1)
-
-
-cdef inline int nth_bit(uint64_t word, Py_ssize_t skipped) noexcept nogil:
-    """The position of a set bit, after skipping some of the lowest. There must be enough."""
-    cdef int position = 0, width = 32, below
-    while width:
-        below = count_bits(word >> position & low_bits(width))
-        position += width if below <= skipped else 0
-        skipped -= below if below <= skipped else 0
-        width //= 2
-    return position
 
 
 cdef inline uint64_t widened(uint64_t cells) noexcept nogil:

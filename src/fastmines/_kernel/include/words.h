@@ -33,6 +33,20 @@ static inline int lowest_bit(uint64_t word) {
 #endif
 }
 
+/* The position of a set bit, after skipping some of the lowest. There must be enough. */
+static inline int nth_bit(uint64_t word, int skipped) {
+    int position = 0;
+#ifdef MAY_USE_PDEP
+    if (has_fast_pdep) return lowest_bit(_pdep_u64((uint64_t)1 << skipped, word));
+#endif
+    for (int width = 32; width; width /= 2) {
+        const int below = count_bits(word >> position & (((uint64_t)1 << width) - 1));
+        position += below <= skipped ? width : 0;
+        skipped -= below <= skipped ? below : 0;
+    }
+    return position;
+}
+
 /* A hint only: the address need not be valid. */
 static inline void prefetch(const void *base, size_t offset) {
 #ifdef __GNUC__
