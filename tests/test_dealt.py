@@ -39,6 +39,7 @@ def test_no_public_attribute_can_be_set_or_deleted(make):
 @pytest.mark.parametrize(
     "make", [lambda: Game("beginner", seed=1, start=(0, 0)), lambda: Batch("beginner", 2, seed=1)]
 )
+@pytest.mark.filterwarnings("ignore:Setting the (shape|dtype):DeprecationWarning")
 def test_the_arrays_cannot_be_written_or_reshaped_under_their_owner(make):
     ours, fresh = make(), make()
     names = [name for name in public_attributes(ours) if hasattr(getattr(ours, name), "strides")]

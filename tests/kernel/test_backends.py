@@ -71,4 +71,4 @@ def test_a_baseline_that_is_compiled_for_avx2_is_listed_once(monkeypatch):
 
 def test_an_unknown_back_end_lists_the_known_ones():
     done = python("-c", "import fastmines", env={"FASTMINES_BACKEND": "mmx"})
-    assert "'mmx', but this machine offers portable" in done.stderr
+    assert f"'mmx', but this machine offers {fastmines.available_backends()[0]}" in done.stderr

@@ -31,11 +31,12 @@ async def in_thread(work: Callable[[StopFlag], Value]) -> Value:
     threading.Thread(target=run, daemon=True).start()
     answer = asyncio.wrap_future(outcome)
     try:
-        return await asyncio.shield(answer)
+        await asyncio.wait([answer])  # not `shield`, which from Python 3.14 logs the work's end
     except asyncio.CancelledError:
         flag.request()
         await asyncio.gather(answer, return_exceptions=True)
         raise
+    return answer.result()
 
 
 class CancelAbandoned:
