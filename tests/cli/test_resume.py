@@ -40,9 +40,16 @@ def small_steps(monkeypatch):
     monkeypatch.setattr(_bulk, "SAVE_SECONDS", 0)
     monkeypatch.setattr(_bulk, "WORK_PER_SAVE", 0)
     monkeypatch.setattr(os, "fsync", lambda file: None)
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def signals_heeded():
+    """A background job inherits an ignored SIGINT, and one under nohup an ignored SIGHUP."""
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGHUP") if hasattr(signal, name)]
+    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
     yield
-    signal.signal(signal.SIGINT, previous)
+    for number, handler in before.items():
+        signal.signal(number, handler)
 
 
 @pytest.fixture
@@ -377,6 +384,13 @@ def test_a_strategy_that_failed_goes_on_unless_it_was_edited(new_folder, monkeyp
     (folder / "flaky.py").write_bytes(source.encode())
     (folder / "mended").touch()
     assert steps_of(go_on(done, folder))[0]["games"] == 60
+
+
+@needs_posix
+def test_a_run_under_nohup_outlives_its_terminal(new_folder):
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    folder = new_folder()
+    assert_unbroken(stopped(RECORDS, folder, number=signal.SIGHUP), folder, RECORDS, new_folder)
 
 
 @needs_posix
