@@ -35,6 +35,7 @@ def stored():
 
 @pytest.fixture
 def more():
+    pytest.importorskip("numpy", "2", reason="NumPy 1 cannot open Gymnasium's generators from 2")
     return load("0.1.0-environments")
 
 

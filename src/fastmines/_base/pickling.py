@@ -1,6 +1,7 @@
 """Pickles of arrays that open under every NumPy.
 
-NumPy 2 rebuilds an array with a function from a private module that NumPy 1.26.0 lacks.
+NumPy 2 rebuilds an array with a function from a private module, and NumPy 1.26 lacks the one that
+protocol 5 names.
 """
 
 from typing import Any, Self

@@ -67,6 +67,13 @@ def wants_colour() -> bool:
     return is_able and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
+def print_in_colour(renderable: object) -> None:
+    from rich.console import Console
+
+    # Left to itself, Rich 13 would take an empty NO_COLOR as set.
+    Console(soft_wrap=True, no_color=False).print(renderable)
+
+
 def print_grid(rows: Iterable[Sequence[str]]) -> None:
     """Print a row a line. Rich is not used here: importing it would double the start-up time."""
     colours = _LETTER_COLOURS if wants_colour() else {}

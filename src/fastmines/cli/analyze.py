@@ -3,7 +3,7 @@ import math
 from dataclasses import asdict
 
 from fastmines.cli._input import add_position_options, read_position_argument
-from fastmines.cli._output import print_json, print_table, wants_colour
+from fastmines.cli._output import print_in_colour, print_json, print_table, wants_colour
 from fastmines.solver import STRATEGIES, Analysis, Candidate, analyze
 
 EXAMPLE = "fastmines analyze position.mine --strategy deep"
@@ -23,9 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(_as_json(analysis))
         return 0
     if wants_colour():
-        from rich.console import Console
-
-        Console(soft_wrap=True).print(analysis)
+        print_in_colour(analysis)
     else:
         print(analysis)
     if analysis.candidates:

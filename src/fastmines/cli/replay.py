@@ -3,7 +3,7 @@ import argparse
 from fastmines._deck import checked_range
 from fastmines._runs.players import player_for
 from fastmines.cli._dealing import add_dealing_options, decks_from
-from fastmines.cli._output import print_json, wants_colour
+from fastmines.cli._output import print_in_colour, print_json, wants_colour
 from fastmines.cli._strategies import HELP, strategy_named
 from fastmines.replays import Replay
 
@@ -30,9 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     shown = replay if arguments.move is None else replay.analysis(arguments.move)
     if wants_colour():
-        from rich.console import Console
-
-        Console(soft_wrap=True).print(shown)
+        print_in_colour(shown)
     else:
         print(f"{replay._game.to_text()}\n{replay}" if shown is replay else shown)
     return 0

@@ -151,7 +151,7 @@ def make_app(file_layout: Layout | None = None, file_start: Cell | None = None) 
     hangups: Hangups = set()
     app = Starlette(
         routes=routes,
-        middleware=[Middleware(OwnPageOnly), Middleware(CancelAbandoned, hangups)],
+        middleware=[Middleware(OwnPageOnly), Middleware(CancelAbandoned, hangups=hangups)],
         exception_handlers=dict.fromkeys(
             [HTTPException, ValueError, TypeError, IndexError], _refuse
         ),
