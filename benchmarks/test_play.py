@@ -1,3 +1,4 @@
+import signal
 import time
 from dataclasses import replace
 
@@ -68,6 +69,20 @@ def test_zini(compare, name):
     job = workloads.on_stack(fastmines.zini, SPECS[name], count_for(name, "zini"))
     peer = {"cal_zini": baselines.cal_zini(SPECS[name])}
     compare(f"zini, {name}", job, peer, at_least=target(name, 22), rounds=11)
+
+
+@pytest.mark.parametrize("density", [0, 0.01, 0.2])
+def test_zini_heeds_ctrl_c(report, density):
+    layout = fastmines.deal(Spec.from_density(8192, 8192, density), seed=1)
+    heeded = [time.perf_counter()]
+    before = signal.signal(signal.SIGALRM, lambda *_: heeded.append(time.perf_counter()))
+    signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)
+    fastmines.zini(layout)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.signal(signal.SIGALRM, before)
+    wait = np.diff([*heeded, time.perf_counter()]).max()
+    verdict = "target 0.5 s" + " MISSED" * bool(wait > 0.5)
+    report(f"zini, 8192×8192 at {density:.0%}, a signal's longest wait", f"{wait:.2f} s, {verdict}")
 
 
 @EACH_SPEC

@@ -37,6 +37,11 @@ def test_zini_matches_the_reference(shape):
     assert zini(stack).tolist() == [reference.zini(layout) for layout in stack]
 
 
+def test_zini_of_an_opening_that_is_worked_in_several_stretches():
+    (layout,) = random_stack((150, 250), [0.0005])
+    assert zini(layout) == reference.zini(layout)
+
+
 def test_zini_of_a_large_board_is_the_sum_over_its_walled_rooms():
     rooms = random_stack((9, 9), [0.15] * 64)
     walled = np.pad(rooms, [(0, 0), (1, 1), (1, 1)], constant_values=True)

@@ -44,6 +44,8 @@ cdef enum:
     BAND_ROWS = 64
     # A 1 in each of the bytes of a word that hold three cells of a column.
     THREE_CELLS = 0x010101
+    # Loops over single cells ask whether to stop once in this many.
+    STRETCH = 1 << 14
 
 cdef struct Player:
     int64_t stride, size
@@ -69,7 +71,7 @@ cdef inline Lanes is_zero(Lanes values) noexcept nogil:
     return lanes_equal(values, lanes_of(0))
 
 
-cdef void classify(Player* player) noexcept nogil:
+cdef void classify(Player* player, Stop* stop) noexcept nogil:
     """From `marks` at the mines and `kinds` of MINE or SHORE. Premiums omit the openings."""
     cdef int64_t vector, at, vectors = (player.size + LANE_COUNT - 1) // LANE_COUNT
     cdef Lanes kind, safe, mines, lonely
@@ -81,6 +83,8 @@ cdef void classify(Player* player) noexcept nogil:
                     lanes_select(lanes_and(safe, is_zero(mines)), lanes_of(BLANK), kind))
         lanes_store(player.premiums + at, lanes_subtract(
             lanes_select(safe, lanes_of(SAFE_BASE - 2), lanes_of(OTHER_BASE)), mines))
+    if should_stop(stop, vectors):
+        return
     mark_kind(player, BLANK, vectors)
     for vector in range(vectors):
         at = vector * LANE_COUNT
@@ -88,6 +92,8 @@ cdef void classify(Player* player) noexcept nogil:
         lonely = lanes_and(lanes_equal(kind, lanes_of(SHORE)),
                            is_zero(sum_of_nine(player, player.marks + at)))
         lanes_store(player.kinds + at, lanes_select(lonely, lanes_of(LONELY), kind))
+    if should_stop(stop, vectors):
+        return
     mark_kind(player, LONELY, vectors)
     for vector in range(vectors):
         at = vector * LANE_COUNT
@@ -115,7 +121,7 @@ cdef int64_t list_opening(Player* player, int32_t seed, int32_t start, Stop* sto
     cdef bint is_new
     members[start] = waiting[0] = seed
     starts[seed] = start
-    while depth and not should_stop(stop, 1):
+    while depth and not should_stop(stop, 4):
         depth -= 1
         cell = waiting[depth]
         for step in range(9):   # no branch here: it would be a coin toss
@@ -125,30 +131,34 @@ cdef int64_t list_opening(Player* player, int32_t seed, int32_t start, Stop* sto
                 starts[other], members[end], waiting[depth] = start, <int32_t>other, <int32_t>other
                 end += is_new
                 depth += is_new & (kinds[other] == BLANK)
-    for other in range(start, end):
-        premiums[members[other]] += 1
+    while start < end and not should_stop(stop, min(end - start, STRETCH)):
+        for other in range(start, min(start + STRETCH, end)):
+            premiums[members[other]] += 1
+        start += STRETCH
     members[end] = -1
     return end + 1
 
 
-cdef void solve_opening(Player* player, int64_t blank) noexcept nogil:
+cdef inline void solve_opening(Player* player, int64_t blank, Stop* stop) noexcept nogil:
     cdef const int32_t* member = player.members + player.starts[blank]
     cdef uint8_t* kinds = player.kinds
     cdef uint8_t* premiums = player.premiums
-    cdef int64_t cell = member[0]
+    cdef int64_t cell = member[0], done = 0
     while cell >= 0:
         # It loses a unit, which a closed cell makes up for by opening.
         premiums[cell] -= kinds[cell] == DONE
         kinds[cell] = DONE
-        member += 1
-        cell = member[0]
+        done += 1
+        cell = member[done]
+        if done & STRETCH - 1 == 0 and should_stop(stop, STRETCH):
+            return
 
 
 cdef inline uint64_t of_kind(uint64_t kinds, int kind) noexcept nogil:
     return kinds // kind & THREE_CELLS
 
 
-cdef inline int open_and_flag(Player* player, int64_t cell, bint chord) noexcept nogil:
+cdef inline int open_and_flag(Player* player, int64_t cell, bint chord, Stop* stop) noexcept nogil:
     """Finish a cell, or its whole 3x3 a column at a time. Returns the number of flags."""
     cdef int64_t stride = player.stride, col
     cdef uint8_t* kinds = player.kinds + cell - 1
@@ -160,7 +170,7 @@ cdef inline int open_and_flag(Player* player, int64_t cell, bint chord) noexcept
     while blanks:
         col = lowest_bit(blanks) % 8 - 1
         if kinds[col * stride + lowest_bit(blanks) // 8]:
-            solve_opening(player, cell + col * stride + lowest_bit(blanks) // 8 - 1)
+            solve_opening(player, cell + col * stride + lowest_bit(blanks) // 8 - 1, stop)
         blanks = without_lowest(blanks)
     memset(gains, 0, sizeof(gains))
     for col in range(-chord, chord + 1):
@@ -209,13 +219,13 @@ cdef int64_t play(Player* player, Stop* stop) noexcept nogil:
         cell = first_highest(&player.best, SAFE_BASE)
         if cell >= 0:
             actions += 1 + (player.kinds[cell] != DONE)
-            actions += open_and_flag(player, cell, True)
+            actions += open_and_flag(player, cell, True, stop)
         else:
             unit = next_unit(player, unit)
             if unit >= player.size:
                 break
             cell = unit
-            actions += 1 + open_and_flag(player, cell, False)
+            actions += 1 + open_and_flag(player, cell, False, stop)
         refresh_around(player, cell)
     return actions
 
@@ -234,8 +244,14 @@ cdef int64_t zini_of(Player* player, const uint8_t* layout, int64_t rows, int64_
             for row in range(band * BAND_ROWS, min((band + 1) * BAND_ROWS, rows)):
                 column[row] = SHORE - (layout[row * cols + col] + 255 >> 8)  # with no branch
     mark_kind(player, MINE, (player.size + LANE_COUNT - 1) // LANE_COUNT)
-    classify(player)
-    memset(player.starts, 0, player.size * sizeof(int32_t))
+    if should_stop(stop, player.size // LANE_COUNT):
+        return 0
+    classify(player, stop)
+    for band in range((player.size + STRETCH - 1) // STRETCH):
+        cell = band * STRETCH
+        if should_stop(stop, min(player.size - cell, STRETCH)):
+            return 0
+        memset(player.starts + cell, 0, min(player.size - cell, STRETCH) * sizeof(int32_t))
     for col in range(0, player.size, 64):
         if should_stop(stop, 16):
             return 0
