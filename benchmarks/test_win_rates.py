@@ -16,24 +16,26 @@ IDEA_GAMES, CHUNK = 2_000_000, 2000
 
 
 @pytest.mark.parametrize(
-    ("preset", "first_click", "games", "target"),
+    ("spec", "first_click", "games", "target"),
     [
+        (fastmines.Spec(8, 8, 10), "safe", 1_000_000, None),
         ("beginner", "safe", 1_000_000, 0.916),
         ("intermediate", "safe", 1_000_000, 0.782),
         ("expert", "safe", 1_000_000, 0.407),
         ("expert", "opening", 500_000, 0.539),
     ],
 )
-def test_win_rate(report, preset, first_click, games, target):
+def test_win_rate(report, spec, first_click, games, target):
     for strategy in ("simple", "greedy", "lookahead"):
         result = fastmines.simulate(
-            preset, games, strategy=strategy, seed=RATE_SEED, first_click=first_click
+            spec, games, strategy=strategy, seed=RATE_SEED, first_click=first_click
         )
-        verdict = f", target {target:.1%}" + " MISSED" * (result.win_rate < target)
+        verdict = ""
+        if target and strategy == "lookahead":
+            verdict = f", target {target:.1%}" + " MISSED" * (result.win_rate < target)
         report(
-            f"{strategy}, {preset}, {first_click}, {games:,} games",
-            "{:.2%} ({:.2%} to {:.2%})".format(result.win_rate, *result.interval)
-            + verdict * (strategy == "lookahead"),
+            f"{strategy}, {spec}, {first_click}, {games:,} games",
+            "{:.2%} ({:.2%} to {:.2%})".format(result.win_rate, *result.interval) + verdict,
         )
 
 
@@ -59,5 +61,6 @@ def test_each_idea(report):
         margin = 1.96 * gain.std() / np.sqrt(IDEA_GAMES)
         report(
             f"what {name} adds",
-            f"{gain.mean():+.3f} ± {margin:.3f} points, {micros[0] - micros[at]:+.0f} µs a game",
+            f"{gain.mean():+.3f} ± {margin:.3f} points, "
+            f"{1 - micros[at] / micros[0]:.0%} of the time",
         )
