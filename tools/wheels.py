@@ -112,7 +112,6 @@ class Target:
         if name == "windows":
             self.suffix = f".cp{self.abi}-win_amd64.pyd"
             self.compile_flags = f"-I{prefix}/include -DMS_WIN64="
-            self.compile_flags += " -DPy_GIL_DISABLED=1" * version.endswith("t")
             # Left to itself, the linker would put an import library beside each module.
             unused = f"-Wl,--out-implib,{self.folder}/unused.lib"
             # Naming the C library gets its memcpy and log, where Zig would link its own.
@@ -164,9 +163,11 @@ class Target:
         return wheel
 
     def add_packages(self, *requirements: object) -> None:
+        # uv learns that a Python is free-threaded only by running it, which it cannot emulate.
+        python = self.python[0] if self.name == "linux" else sys.executable
         run(
             *[sys.executable, "-m", "uv", "pip", "install", "--quiet", "--only-binary", ":all:"],
-            *["--python", sys.executable, "--python-platform", self.platform.uv],
+            *["--python", python, "--python-platform", self.platform.uv],
             *["--python-version", self.release, "--target", self.site, *requirements],
         )
 
@@ -191,7 +192,7 @@ def parse_arguments() -> argparse.Namespace:
         nargs="+",
         metavar="VERSION",
         default=[sysconfig.get_python_version()],
-        help="such as 3.13 or 3.14t; default: this Python's",
+        help="such as 3.13, or 3.14t for linux; default: this Python's",
     )
     parser.add_argument(
         "--backends",
@@ -208,6 +209,8 @@ def parse_arguments() -> argparse.Namespace:
     for name in arguments.platforms:
         if arguments.backends and not set(arguments.backends) & set(PLATFORMS[name].backends):
             parser.error(f"{name} has only the back ends {', '.join(PLATFORMS[name].backends)}")
+        if name != "linux" and any(version.endswith("t") for version in arguments.pythons):
+            parser.error(f"a free-threaded wheel for {name} cannot be checked here")
         for program in ["micromamba", *PLATFORMS[name].programs]:
             if not shutil.which(program):
                 parser.error(f"{name} needs {program}: see docs/platforms.md")
