@@ -27,6 +27,7 @@ def test_every_public_name_loads_and_is_visible_to_editors():
 
 @pytest.mark.other_programs
 def test_type_checkers_tell_a_layouts_metrics_from_a_stacks():
+    pytest.importorskip("mypy")
     program = """
 from typing import assert_type
 import numpy as np

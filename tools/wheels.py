@@ -180,7 +180,7 @@ class Target:
         run(*self.python, "tools/check_wheel.py", *backends)
 
     def test(self, arguments: list[str]) -> None:
-        self.add_packages("--requirements", "pyproject.toml", "--all-extras", "playwright", "mypy")
+        self.add_packages("--requirements", "pyproject.toml", "--all-extras", "playwright")
         run(*self.python, "-m", "pytest", "-q", *arguments)
 
 
