@@ -19,7 +19,7 @@ CHECKED = os.environ.get("FASTMINES_CHECKED") == "1"
 # One build of these serves every back end: they hold no vector, and no hot loop over bits.
 BUILT_ONCE = {
     "base": ["*"],
-    "reveal": ["callers_grid", "changes", "edits", "grids", "sequences"],
+    "reveal": ["callers_grid", "counts", "grids", "misnaming", "twins"],
     "solver": ["census", "estimate"],
     "strategy": ["choice", "deep", "forced_guess", "outlook", "two_moves"],
     "play": ["dealer"],
@@ -83,6 +83,8 @@ def generate_c() -> None:
             "language_level": 3,
             "cdivision": True,
             "auto_pickle": False,
+            # docs/development.md has the rules that keep this true.
+            "freethreading_compatible": True,
             # Function objects with signatures are a third of a module's compile time, so only the
             # modules with public functions ask for them.
             "binding": False,
@@ -102,8 +104,7 @@ class BuildKernel(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS
-        # Converting boards is the one shared job that gains from -O3.
-        own = [] if ext.name.endswith(".sequences") else flags.get(ext.build, [])
+        own = flags.get(ext.build, [])
         if sys.platform == "darwin" and ext.build == "avx2":  # a universal build has ARM code too
             own = [word for flag in own for word in ("-Xarch_x86_64", flag)]
         ext.extra_compile_args = flags["all"] + own

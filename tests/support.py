@@ -5,14 +5,20 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from fastmines.cli import main
 
 ROOT = Path(__file__).parents[1]
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+RETURNS = ["cells", "count", "array"]
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Valgrind or /proc")
 needs_posix = pytest.mark.skipif(
@@ -47,6 +53,27 @@ def board_of(*rows):
 
 def copy_of(board):
     return [list(row) for row in board]
+
+
+def assert_reports(answer, returns, cells):
+    """`answer` is what a move that changed these cells gives for `returns=`."""
+    if returns == "array":
+        assert (answer.dtype, answer.shape) == (np.int64, (len(cells), 2))
+        assert list(map(tuple, answer.tolist())) == sorted(cells)
+    else:
+        expected = len(cells) if returns == "count" else sorted(cells)
+        assert (type(answer), answer) == (type(expected), expected)
+
+
+def together(*works):
+    barrier = threading.Barrier(len(works))
+
+    def run(work):
+        barrier.wait()
+        return work()
+
+    with ThreadPoolExecutor(len(works)) as pool:
+        return list(pool.map(run, works))
 
 
 def as_text(output):

@@ -32,8 +32,30 @@ def test_matches_the_reference(cols):
 )
 def test_takes_any_spelling_of_a_layout(layout):
     counts = count_adjacent(layout)
-    assert counts.dtype == np.uint8
+    assert counts.dtype == np.int8
     assert counts.tolist() == [[1, 1, 1]]
+
+
+def test_the_counts_mix_with_negative_marks():
+    layout = np.array([[False, True]])
+    assert np.where(layout, -1, count_adjacent(layout)).tolist() == [[1, -1]]
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1"])
+def test_out_may_be_signed_or_not(dtype):
+    out = np.empty((1, 2), dtype)
+    assert count_adjacent([[0, 1]], out) is out
+    assert out.tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3), (31, 64), (61, 65), (3, 127), (4, 200)])
+def test_lists_give_what_an_array_gives(shape):
+    layout = np.random.default_rng(shape).random(shape) < 0.3
+    numbers = [layout.astype(kind).tolist() for kind in (bool, int, float)]
+    texts = [np.where(layout, *letters).tolist() for letters in ("ME", "XB", "10")]
+    rows_as_text = [list(map("".join, text)) for text in texts]
+    for lists in [*numbers, *texts, *rows_as_text, tuple(map(tuple, numbers[1]))]:
+        assert count_adjacent(lists).tolist() == reference.count_adjacent(layout)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 3), (5, 1), (3, 3), (9, 9), (4, 32), (130, 127)])

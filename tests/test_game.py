@@ -7,6 +7,7 @@ import pytest
 
 from fastmines import EXPLODED, FLAG, HIDDEN, Game, Spec, Status, deal, update_board
 from tests.reference.game import Game as PlainGame
+from tests.support import RETURNS, assert_reports
 
 
 @pytest.mark.every_backend
@@ -20,7 +21,11 @@ def test_random_moves_match_the_reference(shape):
             cell = rng.choice(plain.cells)
             likely = "toggle_flag" if cell in plain.mines else "reveal"
             move = rng.choice([likely] * 20 + ["chord"] * 20 + ["toggle_flag"] * 3 + ["reveal"])
-            assert getattr(game, move)(cell) == getattr(plain, move)(cell)
+            changed, returns = getattr(plain, move)(cell), rng.choice(RETURNS)
+            if move == "toggle_flag":
+                game.toggle_flag(cell)
+            else:
+                assert_reports(getattr(game, move)(cell, returns=returns), returns, changed)
             assert game.status == plain.status
         assert game.view.tolist() == plain.view()
         assert game.mines_left == len(plain.mines) - len(plain.flags)
@@ -51,6 +56,25 @@ def test_without_a_start_the_first_reveal_deals():
     expected = deal("beginner", seed=game.seed, index=4, first_click="opening", start=(5, 6))
     assert (game.layout == expected).all()
     assert (game.start, game.view[0, 0], game.view[5, 6]) == ((5, 6), FLAG, 0)
+
+
+@pytest.mark.parametrize("returns", RETURNS)
+def test_moves_before_the_deal_report_in_each_form(returns):
+    game = Game("beginner", seed=1)
+    game.toggle_flag((0, 0))
+    assert_reports(game.reveal((0, 0), returns=returns), returns, [])
+    assert_reports(game.chord((1, 1), returns=returns), returns, [])
+    assert_reports(game.copy().reveal((8, 8), returns=returns), returns, game.reveal((8, 8)))
+
+
+@pytest.mark.parametrize("move", ["reveal", "chord"])
+@pytest.mark.parametrize("start", [None, (0, 0)])
+def test_an_unknown_form_of_report_changes_nothing(move, start):
+    game = Game("expert", seed=1, start=start)
+    before = pickle.dumps(game)
+    with pytest.raises(ValueError, match="returns must be one of"):
+        getattr(game, move)((15, 29), returns="set")
+    assert pickle.dumps(game) == before
 
 
 def test_without_a_start_the_mines_must_fit_around_every_cell():
@@ -92,12 +116,22 @@ def test_its_arrays_are_live_read_only_and_its_own():
 def test_a_copy_plays_on_alone_and_alike(clone, start):
     game = Game("expert", start=start)
     game.player = "Ada"
+    game.toggle_flag((9, 9))
     twin = clone(game)
+    assert twin.mines_left == game.mines_left == 99 - (game.view == FLAG).sum()
     cell = tuple(np.argwhere(game.view == HIDDEN)[-1])
     changed = twin.reveal(cell)
     assert game.view[cell] == HIDDEN
     assert game.reveal(cell) == changed
     assert (repr(twin), twin.to_board(), twin.player) == (repr(game), game.to_board(), "Ada")
+
+
+@pytest.mark.parametrize(("cell", "status"), [((0, 0), Status.LOST), ((0, 1), Status.WON)])
+def test_a_copy_of_a_finished_game_is_finished(cell, status):
+    game = Game.from_layout([[1, 0]])
+    game.reveal(cell)
+    twin = copy.copy(game)
+    assert (twin.status, twin.seed, twin.reveal((0, 1 - cell[1]))) == (status, None, [])
 
 
 def test_it_prints_what_the_player_sees():

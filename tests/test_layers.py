@@ -76,12 +76,14 @@ def test_no_modules_import_each_other_in_a_circle():
     assert set(graphlib.TopologicalSorter(graph).static_order()) == MODULES
 
 
-def test_the_kernel_needs_neither_numpy_nor_rich():
-    kernel = [path for path in SOURCES if "_kernel" in path.parts]
-    assert not {name.split(".")[0] for path in kernel for name in imports_of(path)} & {
-        "numpy",
-        "rich",
-    }
+def test_the_kernel_needs_no_library_but_numpy_for_an_array_of_changes():
+    needs = [
+        (name_of(path), name)
+        for path in SOURCES
+        for name in imports_of(path)
+        if "_kernel" in path.parts and name.split(".")[0] in ("numpy", "rich")
+    ]
+    assert needs == [("_kernel.reveal.changes", "numpy")]
 
 
 @pytest.mark.parametrize("folder", KERNEL)

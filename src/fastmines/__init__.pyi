@@ -2,8 +2,8 @@
 
 from fastmines._kernel import BACKEND as BACKEND
 from fastmines._kernel import available_backends as available_backends
-from fastmines._kernel.metrics.adjacency import fill_counts as fill_counts
 from fastmines._kernel.reveal.buffers import reveal as reveal
+from fastmines._kernel.reveal.counts import fill_counts as fill_counts
 from fastmines._kernel.reveal.grids import flood as flood
 from fastmines._kernel.reveal.lists import update_board as update_board
 from fastmines._version import __version__ as __version__

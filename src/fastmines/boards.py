@@ -3,13 +3,13 @@
 import numpy as np
 
 from fastmines._base.types import Board, BoardLike, ByteBuffer, Cells
-from fastmines._kernel.reveal.sequences import pack_board, unpack_board
+from fastmines._kernel.reveal.packing import pack_board, unpack_board
 
 
 def to_cells(board: BoardLike) -> Cells:
     """Copy a board to a `uint8` array of its letters, for many clicks with `reveal`."""
     packed, rows, cols = pack_board(board)
-    return np.frombuffer(packed, np.uint8).reshape(rows, cols)
+    return np.ndarray((rows, cols), np.uint8, packed)
 
 
 def to_board(cells: ByteBuffer) -> Board:

@@ -1,16 +1,18 @@
 """One game, a move at a time."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, Self, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fastmines._base.types import Board, Cell, CellLike, Layout, LayoutLike, View
+from fastmines._base.types import Board, Cell, CellLike, Changed, Layout, LayoutLike, Returns, View
 from fastmines._core import pictures
 from fastmines._core.arrays import as_layout, read_only
 from fastmines._core.deck import Deck, checked_index, make_deck
 from fastmines._core.game_base import GameBase, State
 from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.play.moves import Moves
+from fastmines._kernel.reveal.changes import no_changes
 from fastmines.boards import to_board
 from fastmines.spec import Spec, SpecLike
 from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
@@ -26,7 +28,7 @@ class Game(GameBase):
     becomes the start. Several threads may share a game: each move is made whole.
     """
 
-    __slots__ = ("_is_given", "_layout", "_moves", "_shown", "_view")
+    __slots__ = ("_flags", "_is_given", "_layout", "_moves", "_shown", "_view")
     _SAVED_OPTIONS = ("seed", "index", "first_click", "start", "no_guess")
 
     def __init__(
@@ -42,7 +44,7 @@ class Game(GameBase):
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
         self._set_up(deck, checked_index(index, 1))
         if start is not None:
-            self._deal_around(deck.start).start(deck.start)
+            self._deal_around(deck.start).move(deck.start, False, "count")
 
     @classmethod
     def from_layout(cls, layout: LayoutLike) -> "Game":
@@ -59,15 +61,15 @@ class Game(GameBase):
         self._take_deck(deck, index, False)
         self._view = np.empty(deck.spec.shape, np.int8)
         self._view.fill(HIDDEN)
-        self._is_given = False
+        self._is_given, self._flags = False, 0
         self._shown: View | None = None  # made on first use, as that costs more than a move
         self._layout: Layout | None = None
         self._moves: Moves | None = None
 
     def _adopt(self, layout: Layout, opened: int = 0, exploded: bool = False) -> Moves:
-        spec = self._deck.spec
-        safe_left = layout.size - spec.mines - opened
-        self._moves = Moves(layout, self._view, spec.rows, spec.cols, safe_left, exploded)
+        rows, cols = layout.shape
+        safe_left = rows * cols - self._deck.spec.mines - opened
+        self._moves = Moves(layout, self._view, rows, cols, safe_left, exploded, self._lock)
         self._layout = layout
         return self._moves
 
@@ -95,17 +97,27 @@ class Game(GameBase):
     @property
     def mines_left(self) -> int:
         """The mines less the flags. Too many flags make it negative."""
-        return self.spec.mines - int(np.count_nonzero(self._view == FLAG))
+        return self._deck.spec.mines - self._flags
 
-    def reveal(self, cell: CellLike) -> list[Cell]:
-        """Open a hidden cell, and flood from it. Returns the cells that changed."""
+    @overload
+    def reveal(self, cell: CellLike, returns: Literal["cells"] = "cells") -> list[Cell]: ...
+    @overload
+    def reveal(self, cell: CellLike, returns: Literal["count"]) -> int: ...
+    @overload
+    def reveal(self, cell: CellLike, returns: Literal["array"]) -> NDArray[np.int64]: ...
+    def reveal(self, cell: CellLike, returns: Returns = "cells") -> Changed:
+        """Open a hidden cell, and flood from it.
+
+        Returns the cells that changed as a list, or their "count", or an (n, 2) "array" of them.
+        """
+        if self._moves:
+            return self._moves.move(cell, False, returns)
+        start, unchanged = checked_cell(cell, *self._view.shape), no_changes(returns)
         with self._lock:
-            if self._moves:
-                return self._moves.move(cell, False)
-            start = checked_cell(cell, *self._view.shape)
-            return (
-                self._deal_around(start).move(start, False) if self._view[start] == HIDDEN else []
-            )
+            if self._view[start] != HIDDEN:
+                return unchanged
+            moves = self._moves or self._deal_around(start)  # another thread may have dealt
+            return moves.move(start, False, returns)
 
     def _deal_around(self, start: Cell) -> Moves:
         deck, layout = self._deck._replace(start=start), np.empty(self._view.shape, np.bool_)
@@ -113,18 +125,27 @@ class Game(GameBase):
         moves, self._deck, self._has_start = self._adopt(read_only(layout)), deck, True
         return moves
 
-    def chord(self, cell: CellLike) -> list[Cell]:
-        """Reveal around an open number that has as many flags. Returns the cells that changed."""
-        place = checked_cell(cell, *self._view.shape)
-        with self._lock:
-            return self._moves.move(place, True) if self._moves else []
+    @overload
+    def chord(self, cell: CellLike, returns: Literal["cells"] = "cells") -> list[Cell]: ...
+    @overload
+    def chord(self, cell: CellLike, returns: Literal["count"]) -> int: ...
+    @overload
+    def chord(self, cell: CellLike, returns: Literal["array"]) -> NDArray[np.int64]: ...
+    def chord(self, cell: CellLike, returns: Returns = "cells") -> Changed:
+        """Reveal around an open number that has as many flags. It returns what `reveal` does."""
+        if self._moves:
+            return self._moves.move(cell, True, returns)
+        checked_cell(cell, *self._view.shape)
+        return no_changes(returns)
 
     def toggle_flag(self, cell: CellLike) -> None:
         """Flag a hidden cell, or clear its flag. An open cell stays as it is."""
         place = checked_cell(cell, *self._view.shape)
         with self._lock:
             if self.status == Status.PLAYING and self._view[place] in (HIDDEN, FLAG):
-                self._view[place] = FLAG if self._view[place] == HIDDEN else HIDDEN
+                is_hidden = self._view[place] == HIDDEN
+                self._view[place] = FLAG if is_hidden else HIDDEN
+                self._flags += 1 if is_hidden else -1
 
     def to_board(self) -> Board:
         """The game in the letters of `update_board`, without its flags."""
@@ -135,6 +156,17 @@ class Game(GameBase):
             letters[self._layout & (self._view != EXPLODED)] = ord("M")
         return to_board(letters)
 
+    def __copy__(self) -> Self:
+        """The layout never changes, so the two share it."""
+        twin = object.__new__(type(self))
+        with self._lock:
+            twin._take_deck(self._deck, self._index, self._has_start)
+            twin._view, twin._shown, twin._flags = self._view.copy(), None, self._flags
+            twin._is_given, twin._layout = self._is_given, self._layout
+            twin._moves = self._moves and self._moves.on_copy(twin._view, twin._lock)
+        twin.__dict__.update(self.__dict__)
+        return twin
+
     def _save(self) -> State:
         layout = None if self._layout is None else self._layout.tobytes()
         return {"view": self._view.tobytes(), "layout": layout}
@@ -143,6 +175,7 @@ class Game(GameBase):
         self._set_up(deck, options["index"])
         self._is_given, self._has_start = options["seed"] is None, options["start"] is not None
         self._view[:] = np.frombuffer(state["view"], np.int8).reshape(deck.spec.shape)
+        self._flags = int(np.count_nonzero(self._view == FLAG))
         if state["layout"] is not None:
             layout = np.frombuffer(state["layout"], np.bool_).reshape(deck.spec.shape)
             self._adopt(layout, int(np.count_nonzero(self._view >= 0)), EXPLODED in self._view)

@@ -83,7 +83,7 @@ def _check_fit(stack: Layout, view: View, first: int) -> None:
         sizes = ["x".join(map(str, one.shape[-2:])) for one in (stack, view)]
         raise ValueError(f"layout {first} is {sizes[0]}, but the view is {sizes[1]}")
     counts = count_adjacent(stack)
-    if (wrong := (view >= 0) & (stack | (counts != view.view(np.uint8)))).any():
+    if (wrong := (view >= 0) & (stack | (counts != view))).any():
         at, row, col = place = first_place(wrong)
         found = "a mine" if stack[place] else f"a {counts[place]}"
         raise ValueError(

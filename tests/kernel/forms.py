@@ -29,6 +29,7 @@ FORMS = {
     "array rows": lambda values: tuple(array.array("h", row) for row in values.tolist()),
     "fortran": np.asfortranarray,
     "reversed": lambda values: values[::-1, ::-1].copy()[::-1, ::-1],
+    "inner": lambda values: np.pad(values.astype("i1"), 1)[1:-1, 1:-1],
     "strided objects": lambda values: np.asfortranarray(values, object),
     "bytearrays": lambda values: list(map(bytearray, values.tolist())),
     "packed": packed,
@@ -48,6 +49,21 @@ TEXT_FORMS = {
     "ctypes": lambda rows: (ctypes.c_char * len(rows[0]) * len(rows)).from_buffer_copy(
         "".join(rows).encode()
     ),
+}
+
+
+class Row(list):
+    pass
+
+
+# These take a board, and give another that `update_board` can change.
+BOARD_FORMS = {
+    "lists": lambda board: list(map(list, board)),
+    "subclassed rows": lambda board: list(map(Row, board)),
+    **{name: lambda board, name=name: np.array(board, name) for name in ["U1", "U2", ">U1", "O"]},
+    "fortran": np.asfortranarray,
+    "inner": lambda board: np.pad(np.array(board), 1)[1:-1, 1:-1],
+    "rows": lambda board: list(np.array(board)),
 }
 
 

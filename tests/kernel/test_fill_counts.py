@@ -13,14 +13,19 @@ from tests.support import corpus, python
 
 pytestmark = pytest.mark.every_backend
 
+WIDTHS = [31, 32, 33, 62, 63, 64, 65, 125, 126, 127, 128, 189]
+
 
 def check_grid(rng, shape, form):
     mines = rng.random(shape) < rng.choice([0, 0.05, 0.2, 0.9, 1])
-    grid = FORMS[form](np.where(mines, 99, rng.integers(rng.choice([1, 3, 50]), size=shape)))
+    others = rng.integers(rng.choice([1, 3, 50 if mines.any() else 9]), size=shape)
+    mine = [99, frozenset([99]), (99, 98), [97, 98, 99]][rng.integers(4)]
+    marks = rng.choice([99] if mine == 99 else list(mine), shape)
+    grid = FORMS[form](np.where(mines, marks, others))
     labels = [None, rng.permutation(20)[:9]][rng.integers(2)]
-    assert fill_counts(grid, 99, labels=labels) is grid
+    assert fill_counts(grid, mine, labels) is grid
     counts = np.array(reference.count_adjacent(mines.tolist()))
-    expected = np.where(mines, 99, counts if labels is None else labels[counts])
+    expected = np.where(mines, marks, counts if labels is None else labels[counts])
     np.testing.assert_array_equal(np.array(grid, float), expected)
 
 
@@ -31,10 +36,10 @@ def test_every_form_of_grid(form):
         check_grid(rng, rng.integers(1, 12, 2), form)
 
 
-@pytest.mark.parametrize("form", ["lists", "i1", "rows"])
+@pytest.mark.parametrize("form", ["lists", "i1", "i2", "i4", "f8", "fortran", "inner", "rows"])
 def test_every_width_around_a_word(form):
     rng = np.random.default_rng(0)
-    for shape in [(200, 1), (40, 40), *((3, cols) for cols in [31, 32, 33, 63, 64, 65, 128, 129])]:
+    for shape in [(200, 1), (40, 40), *((3, cols) for cols in WIDTHS)]:
         check_grid(rng, shape, form)
 
 
@@ -48,6 +53,14 @@ def test_labels_keep_a_board_of_text_as_text(form):
     ("grid", "mine", "labels", "expected"),
     [
         ([[None, None, "*"]], "*", None, [[0, 1, "*"]]),
+        ([["b", ".", "f"]], {"b", "f"}, None, [["b", 2, "f"]]),
+        (np.array([list("b.f")]), ("b", "f"), None, [["b", "2", "f"]]),
+        ([[None, 0, np.nan]], [None, np.nan, None], None, [[None, 2, np.nan]]),
+        ([[(1, 2), "."]], (1, 2), "abcdefghi", [[(1, 2), "b"]]),
+        # The last mine is gone, and its counts are still there.
+        ([[0, 1, 1.0, "1", b"2"]], "*", None, [[0] * 5]),
+        ([list(" 11")], "*", " 12345678", [[" "] * 3]),
+        (np.array([[0, 1, 8]], "f4"), -1, None, [[0] * 3]),
         ([[0, 0, None]], None, None, [[0, 1, None]]),
         ([[0, 0, 1]], 1, "abcdefghi", [["a", "b", 1]]),
         ([[0, 0, 9]], 9, {n: f":{n}:" for n in range(9)}, [[":0:", ":1:", 9]]),
@@ -87,7 +100,16 @@ FROZEN = np.broadcast_to(7, 2)
         ([["0", "1"]], "1", None, ValueError, "mine is '1'.*count of 1 would show"),
         ([[0, 1]], None, None, ValueError, "mine is None, and no cell is"),
         ([[7, 7], [7, 9]], "9", None, TypeError, r"\(1, 1\) of grid is 9.*mine=9"),
-        ([list("..M")], ("M", "X"), None, TypeError, "name one value, as in mine='M'"),
+        ([list("..M")], "MX", None, TypeError, "as in mine='M', or give a set of all"),
+        ([list(".X"), list("..")], "x", None, ValueError, r"'\.' at \(0, 0\) and 'X' at \(0, 1\)"),
+        (np.array([list(".X")]), "x", None, ValueError, "no cell of grid equals mine='x'"),
+        (np.array([[0, 1, 9]]), -1, None, ValueError, "no cell of grid equals mine=-1"),
+        ([[False, True]], "*", None, ValueError, "False at .* and True at"),
+        ([[0, 0.5]], {"b", "f"}, None, ValueError, "no cell of grid equals"),
+        ([[0, 9]], set(), None, ValueError, "1 to 64 values, not 0"),
+        ([[0, 9]], [*range(9, 74)], None, ValueError, "1 to 64 values, not 65"),
+        ([[0, 9]], {9, 2}, None, ValueError, "mine is 2.*count of 2 would show"),
+        (np.array([[0, 9]], "u1"), {9, -1}, None, ValueError, "grid cannot hold -1"),
         (np.array([[0, 255]], "u1"), -1, None, ValueError, "grid cannot hold -1"),
         ([[".", "*"]], "*", " 1234567*", ValueError, "count of 8 would show"),
         ([[0, np.nan]], np.nan, [np.nan, *range(8)], ValueError, "count of 0 would show"),
@@ -131,6 +153,8 @@ def test_cells_that_wreck_the_grid_during_a_call_cannot_crash_it():
         grid[:] = [
             rng.choice([list, Row])(rng.choice([int, Cell])() for _ in range(4)) for _ in range(4)
         ]
+        if grid:
+            grid[0][:1] = [-1]
         try:
             outcomes.add(fill_counts(grid, -1) is grid)
         except (IndexError, ValueError):

@@ -6,16 +6,13 @@ import numpy as np
 import pytest
 
 from fastmines import reveal, to_board, to_cells, update_board
+from tests.kernel.forms import BOARD_FORMS
 from tests.reference import reveal as reference
 from tests.support import board_of, copy_of, corpus
 
 pytestmark = pytest.mark.every_backend
 
 EDGE_WIDTHS = [1, 2, 3, 15, 16, 17, 30, 31, 32, 33, 61, 62, 63, 64, 65, 123, 124, 125, 187, 190]
-
-
-class Row(list):
-    pass
 
 
 def random_board(rng, rows, cols):
@@ -32,8 +29,8 @@ def random_board(rng, rows, cols):
 
 def check_click(board, click):
     expected = reference.update_board(copy_of(board), click)
-    assert update_board(copy_of(board), click) == expected
-    assert update_board([Row(row) for row in board], click) == expected
+    for form in ["lists", "subclassed rows", "U1", "O"]:
+        assert copy_of(update_board(BOARD_FORMS[form](board), click)) == expected, form
     cells = to_cells(board).copy()
     changed = reveal(cells, click)
     assert to_board(cells) == expected
@@ -68,6 +65,32 @@ def test_a_winding_corridor_is_followed_to_its_end(turned):
     cells[1::4, :-1] = cells[3::4, 1:] = "F"
     board = (cells.T if turned else cells).tolist()
     assert not any("E" in row for row in check_click(board, (0, 0)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_corridors_down_the_board_may_branch_and_cross_words(seed):
+    rng = np.random.default_rng(seed)
+    cells = np.tile(rng.choice(list("EEFFM" if seed % 2 else "EF"), 140), (130, 1))
+    cells[:4] = "E"
+    for row, col in rng.integers(cells.shape, size=(12, 2)):
+        cells[row, col] = rng.choice(list("EEFM"))
+    check_click(cells.tolist(), (0, 0))
+    check_click(cells[::-1].tolist(), (129, 70))
+
+
+@pytest.mark.parametrize("form", BOARD_FORMS)
+def test_every_form_of_board(form):
+    rng = random.Random(form)
+    for shape in [(1, 1), (3, 3), (9, 9), (12, 70), (70, 4)] * 3:
+        board = random_board(rng, *shape)
+        board[0][0] = "🚩"
+        click = rng.randrange(shape[0]), rng.randrange(shape[1])
+        dressed = update_board(BOARD_FORMS[form](board), click)
+        assert copy_of(dressed) == reference.update_board(board, click)
+
+
+def test_a_mine_among_eight_others_explodes():
+    assert check_click(board_of("MMM", "MMM", "MMM"), (1, 1))[1] == list("MXM")
 
 
 def test_a_diagonal_passes_between_words():

@@ -9,10 +9,10 @@ import random
 import numpy as np
 import pytest
 
-from fastmines import count_adjacent, deal, flood
+from fastmines import Spec, count_adjacent, deal, flood
 from tests.kernel.forms import FORMS, TEXT_FORMS, text_of
 from tests.reference import reveal as reference
-from tests.support import python
+from tests.support import RETURNS, assert_reports, python
 
 pytestmark = pytest.mark.every_backend
 
@@ -20,13 +20,15 @@ pytestmark = pytest.mark.every_backend
 def check_clicks(rng, shape, make_layout, make_opened):
     mines = rng.random(shape) < rng.choice([0, 0.02, 0.1, 0.3])
     closed = rng.random(shape) < rng.choice([1, 0.97, 0.7])
-    mine, hidden = [None, 9][rng.integers(2)], [None, 10][rng.integers(2)]
-    values = np.where(mines, 9, count_adjacent(mines)) if mine else mines
+    mine, hidden = [None, 9, {9, 19}][rng.integers(3)], [None, 10][rng.integers(2)]
+    marks = rng.choice([9, 19], shape) if mine == {9, 19} else 9
+    values = np.where(mines, marks, count_adjacent(mines)) if mine else mines
     expected = np.where(closed, 10, 11) if hidden else (~closed).astype(int)
     layout, opened = make_layout(values.astype(int)), make_opened(expected.copy())
     for cell in rng.integers(shape, size=(3, 2)).tolist():
         shown = reference.flood(mines.tolist(), closed.tolist(), cell)
-        assert flood(layout, opened, cell, mine=mine, hidden=hidden) == sorted(shown)
+        returns = rng.choice(RETURNS)
+        assert_reports(flood(layout, opened, cell, mine, hidden, returns=returns), returns, shown)
         for place, count in shown.items():
             closed[place], expected[place] = False, count if hidden else 1
         np.testing.assert_array_equal(np.array(opened, float), expected)
@@ -44,7 +46,7 @@ def test_every_form_of_grid_beside_any_other(form):
 @pytest.mark.parametrize(
     "shape", [(1, 200), (200, 1), (5, 62), (5, 63), (3, 126), (80, 70), (7, 300)]
 )
-@pytest.mark.parametrize("form", ["lists", "i8"])
+@pytest.mark.parametrize("form", ["lists", "O", "i1", "u2", "i4", "i8", "f4", "inner", "packed"])
 def test_openings_of_any_size_come_in_row_major_order(shape, form):
     rng = np.random.default_rng(shape)
     for _ in range(4):
@@ -90,6 +92,14 @@ class Mark(enum.Enum):
         ([[0, 1, 10**400]], 10**400),
         ([[(0, 0), (0, 1), (1, 1)]], (1, 1)),
         ([[1, 2, Mark.MINE]], Mark.MINE),
+        ([list("..M")], ("M", "X")),
+        ([list("..X")], ["M", "X"]),
+        (["..M"], {"M", "X"}),
+        ([b"..X"], {"M", "X"}),
+        ([[0, 1, None]], {None}),
+        ([[0, 1, (1, 2)]], [(1, 2)]),
+        (np.array([[0, 1, 9]]), (9, 9)),
+        (np.array([[0, 1, np.nan]]), {-1, np.nan}),
         ([["é", "é", "".join(["mi", "ne"])]], "mine"),
         # Other cells may hold anything, even what would be a mistake if the mine were absent.
         ([[9, 10, "9"]], "9"),
@@ -180,8 +190,16 @@ def test_no_label_may_become_a_mine_of_a_shared_grid():
         ([[b".", b".", b"*"]], "*"),
         ([[".", ".", "*"]], b"*"),
         ([list(b"..*")], b"*"),
-        ([list("..M")], ("M", "X")),
-        ([list("..M")], ["M"]),
+        ([list("..M")], ("m", "x")),
+        ([[0, 1, -1]], "*"),
+        ([[0, 1, 9]], {"9", "10"}),
+        ([[False, False, True]], "*"),
+        ([[None, None, "X"]], "x"),
+        ([[object(), object(), object()]], "*"),
+        (np.array([list("..X")]), "x"),
+        (np.array([list("..X")], "S1"), "x"),
+        (np.array([[0, 1, np.nan]]), -1),
+        ([[0, 1, 9]], (9, 9)),
         ([list("..M")], "MX"),
         ([list("..M")], {"M": 1}.keys()),
         ([list("..M")], "M".__eq__),
@@ -195,13 +213,11 @@ def test_no_label_may_become_a_mine_of_a_shared_grid():
         ([[0, 1, 9]], range(9, 2**62)),
         (np.array([[0, 1, 9]], "i2"), 2**15),
         (np.array([[0, 1, 9]], "u2"), 2**16),
-        ([[0, 1, 9]], {9, -1}),
         ([[0, 1, 9]], range(9, 20)),
         ([[0, 1, 9]], lambda cell: cell == 9),
         ([[Mark.SAFE, Mark.SAFE, Mark.MINE]], "MINE"),
         ([[Mark.SAFE, Mark.SAFE, Mark.MINE]], Mark.MINE.value),
         ([[None, None, Mark.MINE]], Mark),
-        (["..M"], ("M", "X")),
         (["..M"], "MX"),
         (["019"], 9),
         ([b"..*"], -1),
@@ -222,7 +238,8 @@ def test_no_label_may_become_a_mine_of_a_shared_grid():
         (np.array([[0, 1, 1]], bool), 2),
         ([array.array("B", [0, 1, 255])], -1),
         *((FORMS[form](np.array([[0, 1, 9]])), "9") for form in FORMS),
-        *((FORMS[form](np.array([[0, 1, 9]])), (9, 10)) for form in FORMS),
+        *((FORMS[form](np.array([[0, 1, 9]])), (10, 11)) for form in FORMS),
+        *((FORMS[form](np.array([[0, 1, 9]])), 10) for form in FORMS),
     ],
 )
 def test_a_mine_that_equals_no_cell_opens_nothing(layout, mine):
@@ -236,7 +253,7 @@ def test_a_mine_that_equals_no_cell_opens_nothing(layout, mine):
 def test_counts_are_never_taken_for_mines(form):
     rng = np.random.default_rng(0)
     for mines in deal("beginner", 10, seed=1):
-        counts = np.where(mines, rng.choice([-1, 9]), count_adjacent(mines).astype(int))
+        counts = np.where(mines, rng.choice([-1, 9]), count_adjacent(mines))
         layout, opened = FORMS[form](counts), np.zeros((9, 9))
         for cell in np.ndindex(9, 9):
             with pytest.raises(ValueError, match="name the value of a mine"):
@@ -248,6 +265,70 @@ def test_counts_are_never_taken_for_mines(form):
 @pytest.mark.parametrize("safe", [0, ".", "", None, Mark.SAFE])
 def test_a_layout_may_have_no_mines(mine, safe):
     assert len(flood([[safe] * 3], [[0] * 3], (0, 0), mine=mine)) == 3
+
+
+@pytest.mark.parametrize("form", ["lists", "i1", "f8", "O"])
+def test_a_misnamed_mine_is_noticed_wherever_a_flood_meets_it(form):
+    for place in [(0, 199), (99, 0), (99, 199), (30, 62), (50, 124)]:
+        values = np.zeros((100, 200), int)
+        values[place] = -1
+        opened = np.zeros(values.shape, bool)
+        with pytest.raises(ValueError, match=rf"-1(.0)? at \({place[0]}, {place[1]}\)"):
+            flood(FORMS[form](values), opened, (0, 0), mine=9)
+        assert not opened.any()
+
+
+@pytest.mark.parametrize("labels", [None, " 12345678"])
+def test_a_shared_grid_with_no_mines_may_be_partly_open(labels):
+    blank = labels[0] if labels else 0
+    grid = [["-", blank, "-"]]
+    assert flood(grid, grid, (0, 0), mine="M", hidden="-", labels=labels) == [(0, 0)]
+    grid[0][1] = "m"
+    with pytest.raises(ValueError, match="no cell of layout equals mine='M'"):
+        flood(grid, grid, (0, 2), mine="M", hidden="-", labels=labels)
+
+
+def test_a_distant_mine_vouches_for_its_name():
+    grid = [["-", "F", *"-" * 300, "M"]]
+    assert flood(grid, grid, (0, 0), mine="M", hidden="-") == [(0, 0)]
+
+
+def test_a_click_that_meets_no_mine_reads_no_distant_row():
+    layout = [[0] * 5 for _ in range(30)] + [None] * 500
+    opened = [[0] * 5] + [[1] * 5 for _ in range(529)]
+    assert flood(layout, opened, (0, 0), mine="*", returns="count") == 5
+
+
+@pytest.mark.parametrize("returns", RETURNS)
+def test_a_click_that_opens_nothing_reports_that_in_each_form(returns):
+    assert_reports(flood([[1, 0]], [[0, 0]], (0, 0), returns=returns), returns, [])
+
+
+def test_columns_past_the_shared_integers_are_listed():
+    opened = np.zeros((1, 9000), bool)
+    assert flood(opened.copy(), opened, (0, 0)) == [(0, col) for col in range(9000)]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "labels"),
+    [
+        ("U1", "⬜12345678"),
+        ("U1", " 一二三四五六七八"),
+        ("i1", range(-4, 5)),
+        ("u1", [7, 253, 254, 255, 0, 1, 2, 3, 4]),
+        ("i8", range(2**40, 2**40 + 9)),
+        ("f4", np.arange(9) / 8),
+    ],
+)
+def test_any_labels_are_written_across_a_wide_opening(dtype, labels):
+    mines = deal(Spec(40, 150, 200), seed=1, first_click="opening")
+    hidden = "#" if dtype == "U1" else 99
+    opened = np.full(mines.shape, hidden, dtype)
+    expected = opened.copy()
+    for cell, count in reference.flood(mines.tolist(), [[True] * 150] * 40, (3, 3)).items():
+        expected[cell] = labels[count]
+    assert flood(mines, opened, (3, 3), hidden=hidden, labels=labels, returns="count") > 1000
+    np.testing.assert_array_equal(opened, expected)
 
 
 def test_a_flag_may_resemble_the_closed_cells():
@@ -293,6 +374,8 @@ ZEROS = [[0, 0], [0, 0]]
         ([], [], {}, ValueError, "empty"),
         (ZEROS, ZEROS, {"cell": (2, 0)}, IndexError, "outside the 2x2 board"),
         (ZEROS, ZEROS, {"cell": (0.0, 0)}, TypeError, "integers"),
+        (ZEROS, ZEROS, {"returns": "list"}, ValueError, "returns must be one of 'cells', 'count'"),
+        (ZEROS, ZEROS, {"returns": int}, TypeError, "returns must be one of"),
         (ZEROS, ZEROS, {"hidden": 0}, ValueError, "hidden is 0"),
         (ZEROS, np.zeros((2, 2), bool), {"hidden": -1}, ValueError, "opened cannot hold -1"),
         (np.zeros((2, 2), "u1"), ZEROS, {"mine": -1}, ValueError, "layout cannot hold -1"),
@@ -360,9 +443,10 @@ def test_cells_that_wreck_the_grids_during_a_call_cannot_crash_it():
 
 
 def test_lists_load_no_numpy():
-    script = "import sys, fastmines; print(fastmines.flood([[0]], [[0]], (0, 0)), sys.modules)"
+    clicks = "[flood([[0]], [[0]], (0, 0), returns=form) for form in ('cells', 'count')]"
+    script = f"import sys; from fastmines import flood; print({clicks}, sys.modules)"
     output = python("-c", script).stdout
-    assert output.startswith("[(0, 0)]")
+    assert output.startswith("[[(0, 0)], 1]")
     assert "numpy" not in output
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -25,6 +27,7 @@ def test_the_board_and_its_rows_stay_the_same_objects():
     [
         tuple,
         np.array,
+        lambda board: np.fromiter(board, object),
         lambda board: np.array(board, dtype=object),
         lambda board: [np.array(row) for row in board],
         lambda board: [[Letter(cell) for cell in row] for row in board],
@@ -66,6 +69,11 @@ def test_a_subclass_sees_its_assignments_and_a_failed_one_is_undone():
         ([list("EE"), 7], TypeError, "row 1 is 7"),
         (board_of("EE", "EE", "EE", "E"), ValueError, "row 3 has 1 cells"),
         (board_of("EE", "EEE"), ValueError, "row 1 has 3 cells"),
+        (np.broadcast_to("E", (2, 2)), ValueError, "read-only"),
+        (np.full((2, 2, 2), "E"), ValueError, r"shape \(2, 2, 2\)"),
+        (np.array(["EE", "EE"]), TypeError, r"row 0 is a str.*list\(row\)"),
+        (np.zeros((2, 2), int), TypeError, r"\(0, 0\) is 0, not a string"),
+        ([np.full(3, "E")] * 3, ValueError, "rows 0 and 1 are one and the same"),
         ([["E"] * 3] * 3, ValueError, "rows 0 and 1 are one and the same"),
         ([["M"] * 3] * 3, ValueError, "one and the same"),
         ([["E"], ["E"], ["E"]] * 2, ValueError, "rows 0 and 3"),
@@ -89,6 +97,16 @@ def test_a_bad_cell_at_the_far_end_of_a_flood_changes_nothing(cell):
     with pytest.raises(ValueError if isinstance(cell, str) else TypeError, match=r"\(79, 149\)"):
         update_board(board, (0, 0))
     assert board == before
+
+
+@pytest.mark.parametrize("dtype", ["U1", "U2", "O"])
+@pytest.mark.parametrize("cell", ["e", "*", "\x85", ""])
+def test_a_bad_cell_in_an_array_changes_nothing(dtype, cell):
+    board = np.full((80, 150), "E", dtype)
+    board[79, 149] = cell
+    with pytest.raises(ValueError, match=rf"\(79, 149\) is .*{re.escape(repr(cell))}"):
+        update_board(board, (0, 0))
+    assert (board.ravel()[:-1] == "E").all()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 
 import fastmines
 from tests.strategies import safest
-from tests.support import board_of, needs_linux, python
+from tests.support import IS_FREE_THREADED, board_of, needs_linux, python
 
 pytestmark = needs_linux
 
@@ -34,6 +34,8 @@ def capped(spare_bytes, work):
 
 
 def run_capped(script):
+    if IS_FREE_THREADED:
+        pytest.skip("its allocator reserves address space at the start, so a cap does not hold it")
     done = python("-c", PRELUDE + script)
     if "ERROR: Failed to mmap" in done.stderr or "AddressSanitizer failed to alloc" in done.stderr:
         pytest.skip("AddressSanitizer's own bookkeeping hit the cap")
@@ -60,10 +62,11 @@ def run_capped(script):
             "b.reveal((0, 0))",
             "b.view.max() == -1 and not b.status",
         ),
-        ("np.full((1000, 1000), 'E')", "update_board(b, (0, 0))", "(b == 'E').all()"),
+        ("np.full((3000, 3000), 'E')", "update_board(b, (0, 0))", "(b == 'E').all()"),
         ("np.zeros((900, 900))", "flood(b, b, (0, 0))", "not b.any()"),
         ("np.zeros((1500, 1500))", "fill_counts(b, -1, labels=range(1, 10))", "not b.any()"),
-        ("np.arange(250_000).reshape(500, 500)", "fill_counts(b, -1)", "b.min(1)[1:].all()"),
+        ("np.arange(250_000).reshape(500, 500).astype(object)", "fill_counts(b, 9)", "b[1:].all()"),
+        ("np.zeros((900, 900), bool)", "flood(b, b, (0, 0), returns='array')", "not b.any()"),
         ("[['E'] * 3000] * 3000", "to_cells(b)", "len(b) == 3000"),
         ("np.full((3, 3_000_000), 69, np.uint8)", "to_board(b)", "(b == 69).all()"),
         ("np.zeros((3000, 3000), bool)", "zini(b)", "not b.any()"),
@@ -73,10 +76,11 @@ def run_capped(script):
         "lists",
         "game",
         "changed cells",
-        "sequences",
+        "an array of letters",
         "flood",
         "fill_counts",
         "fill_counts while it writes",
+        "an array of cells",
         "to_cells",
         "to_board",
         "zini",
@@ -102,7 +106,7 @@ def test_the_solver_survives_running_out_of_memory():
     script = """
 layout = deal(Spec(61, 61, 1100), seed=0)
 view = np.full(layout.shape, -1, np.int8)
-view[1::2, 1::2] = np.where(layout, -1, count_adjacent(layout).view(np.int8))[1::2, 1::2]
+view[1::2, 1::2] = np.where(layout, -1, count_adjacent(layout))[1::2, 1::2]
 print(*(capped(spare, lambda: analyze(view, 1100)) for spare in (3e6, 1e7, 3e7)))
 print(analyze([[1, -1]], 1).mines == [(0, 1)])
 """
@@ -174,6 +178,11 @@ def test_a_million_calls_leak_no_memory_and_no_references():
         (30_000, lambda: fastmines.fill_counts([["E", click, "B"]], "B", labels="E12345678")),
         (3000, lambda: refused(fastmines.fill_counts, [["E", click], frozen], -1)),
         (3000, lambda: fastmines.update_board(np.array([["E", "E"]]), click)),
+        (3000, lambda: fastmines.update_board(np.full((3, 70), "E", object), click)),
+        (3000, lambda: fastmines.fill_counts([[click] * 70], {"B", "E"}, "012345678")),
+        (3000, lambda: refused(fastmines.fill_counts, [["E", click]], "B")),
+        (3000, lambda: fastmines.flood(layout, np.zeros((9, 9)), click, returns="array")),
+        (3000, lambda: (fastmines.to_cells(board), fastmines.count_adjacent(board))),
         (3000, lambda: fastmines.analyze(game.view, 10)),
         (3000, lambda: fastmines.analyze([[-1] * 3] * 2, 2, strategy="lookahead")),
         (3000, lambda: refused(fastmines.analyze, game.view, 0)),

@@ -5,13 +5,13 @@ import mmap
 import random
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import fastmines
 from fastmines import Game, Spec, Status, count_adjacent, deal, reveal, update_board
+from tests.support import together
 
 EMPTY = ord("E")
 
@@ -41,6 +41,11 @@ def test_exactly_sized_buffers_are_not_overrun(at_end):
         layout = fenced(plain, at_end)
         assert (count_adjacent(layout, out=cells) == count_adjacent(plain)).all()
         assert fastmines.flood(layout, fenced(plain, at_end), (0, 0))[0] == (0, 0)
+        letters = fenced(np.full(shape, "E"), at_end)
+        assert (fastmines.to_cells(update_board(letters, (0, 0))) == ord("B")).all()
+        for dtype in ("i1", "i2", "i4", "i8"):
+            mines, view = (fenced(np.full(shape, value, dtype), at_end) for value in (0, -1))
+            assert fastmines.flood(mines, view, (0, 0), hidden=-1, returns="count") == view.size
         counts = fastmines.fill_counts(fenced(plain * np.uint8(9), at_end), 9)
         assert (counts == np.where(plain, 9, cells)).all()
         stack, out = fenced(np.stack([plain] * 2), at_end), fenced(np.stack([cells] * 2), at_end)
@@ -90,17 +95,6 @@ def test_rows_and_cells_that_wreck_the_board_during_a_call_cannot_crash_it():
             outcomes.add("refused")
     board.clear()
     assert outcomes == {True, "refused"}
-
-
-def together(*works):
-    barrier = threading.Barrier(len(works))
-
-    def run(work):
-        barrier.wait()
-        return work()
-
-    with ThreadPoolExecutor(len(works)) as pool:
-        return list(pool.map(run, works))
 
 
 def test_threads_flood_neighbouring_boards_of_one_stack_apart():

@@ -1,7 +1,7 @@
 """Names for the shapes of data that the API passes around."""
 
 from collections.abc import Sequence
-from typing import Any, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ BoardLike: TypeAlias = Sequence[Sequence[str]] | NDArray[Any]
 AnyBoard = TypeVar("AnyBoard", bound=BoardLike)
 
 GridLike: TypeAlias = Sequence[Sequence[Any] | NDArray[Any]] | NDArray[Any] | memoryview
+Labels: TypeAlias = Sequence[object] | NDArray[Any]
 
 Cells: TypeAlias = NDArray[np.uint8]
 ByteBuffer: TypeAlias = NDArray[Any] | memoryview
@@ -29,3 +30,7 @@ LayoutLike: TypeAlias = ArrayLike | BoardLike | OneLayoutLike | StackLike
 View: TypeAlias = NDArray[np.int8]
 Counts: TypeAlias = NDArray[np.int64]
 Chances: TypeAlias = NDArray[np.float64]
+
+# How a move reports the cells that it changed, and the report.
+Returns: TypeAlias = Literal["cells", "count", "array"]
+Changed: TypeAlias = list[Cell] | int | NDArray[np.int64]

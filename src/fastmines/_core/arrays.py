@@ -9,22 +9,28 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastmines._base.types import Layout, LayoutLike, View
 from fastmines._kernel.base.arguments import bad_view_value
-from fastmines._kernel.reveal.sequences import pack_marks_alike
+from fastmines._kernel.reveal.packing import pack_letter_layout, pack_number_layout
 from fastmines.spec import check_solver_size
-from fastmines.views import EXPLODED
+from fastmines.views import EXPLODED, HIDDEN
 
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 _BOOL = np.dtype(np.bool_)
-_ONES, _MINE_LETTERS = (bytes(code in mines for code in range(256)) for mines in (b"1", b"MX"))
 
 
 def as_layouts(source: LayoutLike) -> Layout:
     """A contiguous bool array of 2 or 3 dimensions. It may share memory with `source`."""
     if type(source) is np.ndarray and source.dtype is _BOOL and 2 <= source.ndim <= 3:
         return np.ascontiguousarray(source)
+    # NumPy would take many times as long to copy plain lists as the kernel takes to read them.
+    depth, first = _first_item(source)
+    if type(first) is str and (depth == 1 or (depth == 2 and len(first) == 1)):
+        return _as_mines(*pack_letter_layout(source))
+    if type(first) in (int, bool, float) and depth == 2:
+        return _as_mines(*pack_number_layout(source))
     array = rectangular(source, "layout")
     if array.dtype.kind in "UT" or (array.dtype.kind == "O" and _holds_text(array)):
-        return _mines_of_text(source, array)
+        # The caller's own objects are read, because NumPy would turn a stray 0 into the mark '0'.
+        return _mines_of_text(source, array.ndim)
     if array.ndim not in (2, 3):
         raise ValueError(
             f"a layout has the shape (rows, cols) and a stack (n, rows, cols), not {array.shape}"
@@ -84,11 +90,14 @@ def _checked_views(array: NDArray[Any]) -> NDArray[Any]:
     rows, cols = array.shape[-2:]
     if not rows * cols:
         raise ValueError(f"a view has at least one row and one column, not the shape {array.shape}")
-    if array.dtype.kind not in "iu":
-        raise TypeError(f"a view holds integers, such as game.view, not {array.dtype}")
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"a view holds whole numbers, such as game.view, not {array.dtype}")
     check_solver_size(rows, cols)
     if array.dtype != np.int8:  # the kernel checks bytes as it reads them
         wrong = (array < EXPLODED) | (array > 8)
+        if array.dtype.kind == "f":
+            array = np.where(np.isnan(array), HIDDEN, array)
+            wrong |= array != np.trunc(array)
         if wrong.any():
             *view, row, col = place = first_place(wrong)
             error = bad_view_value(array[place], row, col)
@@ -151,21 +160,20 @@ def _check_alike(shapes: list[tuple[int, ...]], noun: str) -> None:
         ) from None
 
 
-def _mines_of_text(source: Any, array: NDArray[Any]) -> Layout:
-    """A board, or the digits 0 and 1."""
-    # The caller's own objects are read, because NumPy would turn a stray 0 into the mark '0'.
-    if array.ndim == 3:
-        return np.stack([_mines_of_text(board, array[0]) for board in source])
-    letters, rows, cols = pack_marks_alike(source)
-    if not letters.translate(None, b"01"):
-        mines = letters.translate(_ONES)
-    else:
-        mines = letters.translate(_MINE_LETTERS)
-        # Any other letter would be a number with no mine beside it, or may stand for a mine.
-        if 1 not in mines and (others := letters.translate(None, b"EB")):
-            row, col = divmod(letters.index((others.lstrip(b"01") or others)[0]), cols)
-            raise ValueError(
-                f"cell ({row}, {col}) is {str(source[row][col])!r}, and no cell is 'M' or 'X': "
-                "write a layout as 0 and 1, or a board with 'M' for its mines"
-            )
-    return np.frombuffer(mines, np.bool_).reshape(rows, cols)
+def _first_item(source: object) -> tuple[int, object]:
+    """How many plain lists or tuples deep the first item lies, up to three, and that item."""
+    depth = 0
+    while depth < 3 and isinstance(source, list | tuple) and source:
+        depth, source = depth + 1, source[0]
+    return depth, source
+
+
+def _as_mines(packed: bytearray, rows: int, cols: int) -> Layout:
+    return np.ndarray((rows, cols), _BOOL, packed)
+
+
+def _mines_of_text(source: Any, dimensions: int) -> Layout:
+    """Boards, or the digits 0 and 1."""
+    if dimensions == 3:
+        return np.stack([_mines_of_text(board, 2) for board in source])
+    return _as_mines(*pack_letter_layout(source))

@@ -26,6 +26,6 @@ def run(arguments: argparse.Namespace) -> int:
             print()
         if document.format == "counted":
             print(f"Field #{number}:")
-        shown = np.where(layout, np.uint8(ord("*")), count_adjacent(layout) + np.uint8(ord("0")))
+        shown = np.where(layout, np.int8(ord("*")), count_adjacent(layout) + np.int8(ord("0")))
         print_grid(row.tobytes().decode() for row in shown)
     return 0

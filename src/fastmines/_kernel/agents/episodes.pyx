@@ -1,5 +1,6 @@
 """A batch's games as episodes: rewards, the step limit, resets and observations."""
 
+cimport cython
 from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -40,6 +41,7 @@ cdef class Referee:
     cdef int64_t* chosen
     cdef int64_t* cells
     cdef int64_t* opened
+    cdef bint is_busy       # a thread is using those, and the dealer
 
     def __cinit__(self, Games games not None, int64_t start, rewards, int64_t max_steps, steps,
                   ended, seeds, deck_of, next_indices):
@@ -55,6 +57,18 @@ cdef class Referee:
         self.opened = self.slots + 3 * size
         for slot in range(size):
             self.slots[slot] = slot
+
+    cdef inline int enter(self) except -1:
+        """Follow it with `leave`."""
+        with cython.critical_section(self):
+            if self.is_busy:
+                raise RuntimeError("another thread is using this environment: give each its own")
+            self.is_busy = True
+        return 0
+
+    cdef inline void leave(self) noexcept:
+        with cython.critical_section(self):
+            self.is_busy = False
 
     cdef inline int play_turn(self, Turn turn) except -1:
         self.games.seeds = <uint64_t*>self.seeds.data
@@ -95,7 +109,11 @@ cdef class Referee:
 
     def reset(self, mask):
         cdef Memory chosen = readable(mask, self.games.size)
-        self.restart(chosen.data)
+        self.enter()
+        try:
+            self.restart(chosen.data)
+        finally:
+            self.leave()
 
     cdef int judge(self, Turn turn, double* rewards, uint8_t* terminated,
                    uint8_t* truncated) except -1:
@@ -118,22 +136,31 @@ cdef class Referee:
 
     def step(self, actions, bint as_masks, bint resets, rewards, terminated, truncated):
         """With `resets`, an episode that had ended begins anew. Returns how many have now ended."""
-        cdef int64_t slot, count = 0, size = self.games.size
+        cdef int64_t size = self.games.size
         cdef Memory wanted = readable(actions, size * (self.games.area if as_masks else 8))
         cdef Memory earned = writable(rewards, size * 8)
         cdef Memory over = writable(terminated, size), cut = writable(truncated, size)
+        self.enter()
+        try:
+            return self.step_all(wanted.data, as_masks, resets, <double*>earned.data, over.data,
+                                 cut.data)
+        finally:
+            self.leave()
+
+    cdef int64_t step_all(self, const uint8_t* actions, bint as_masks, bint resets, double* rewards,
+                          uint8_t* terminated, uint8_t* truncated) except -1:
+        cdef int64_t slot, count = 0, size = self.games.size
         cdef const int64_t* cells = NULL
         if not as_masks:    # a copy, so that no other thread can change them once they are checked
-            cells = <int64_t*>memcpy(self.cells, wanted.data, size * 8)
-        self.judge(Turn(self.slots, size, cells, wanted.data), <double*>earned.data, over.data,
-                   cut.data)
+            cells = <int64_t*>memcpy(self.cells, actions, size * 8)
+        self.judge(Turn(self.slots, size, cells, actions), rewards, terminated, truncated)
         if resets:
             for slot in range(size):
                 if self.ended.data[slot]:
-                    (<double*>earned.data)[slot] = over.data[slot] = cut.data[slot] = 0
+                    rewards[slot] = terminated[slot] = truncated[slot] = 0
             self.restart(self.ended.data)
         for slot in range(size):
-            self.ended.data[slot] = over.data[slot] | cut.data[slot]
+            self.ended.data[slot] = terminated[slot] | truncated[slot]
             count += self.ended.data[slot]
         return count
 
@@ -141,7 +168,11 @@ cdef class Referee:
         """For a batch of one: returns the reward, and whether it has terminated or truncated."""
         cdef double reward
         cdef uint8_t terminated, truncated
-        self.judge(Turn(self.slots, 1, &action, NULL), &reward, &terminated, &truncated)
+        self.enter()
+        try:
+            self.judge(Turn(self.slots, 1, &action, NULL), &reward, &terminated, &truncated)
+        finally:
+            self.leave()
         return reward, <bint>terminated, <bint>truncated
 
     def observe(self, views, bint one_hot, hidden):

@@ -11,7 +11,6 @@ cdef int check_inside(object cell, Cell parsed, Py_ssize_t rows, Py_ssize_t cols
 # These return the error to raise.
 cdef object foreign_letter(Py_UCS4 letter, Py_ssize_t row, Py_ssize_t col)
 cdef object foreign_byte(uint8_t byte, bint is_signed, Py_ssize_t row, Py_ssize_t col)
-cdef object twin_rows(Py_ssize_t first, Py_ssize_t second)
 
 
 cdef inline bint is_inside(Cell cell, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:

@@ -5,6 +5,7 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.stdint cimport int8_t, uint8_t
 
+from .holds cimport Hold, hold_object, let_go
 from .objects cimport is_small_integer, small_integer
 
 
@@ -13,20 +14,27 @@ cdef extern from "Python.h":
     Py_ssize_t PyNumber_AsSsize_t(object number, PyObject* overflow) except? -1
 
 
+cdef inline bint parse_plain_cell(PyObject* cell, Cell* parsed) noexcept:
+    """For a plain list or tuple. False unless it holds two small integers."""
+    cdef Hold hold
+    hold_object(&hold, cell)
+    cdef PyObject** items = PySequence_Fast_ITEMS(<object>cell)
+    cdef bint is_plain = (PySequence_Fast_GET_SIZE(<object>cell) == 2
+                          and is_small_integer(items[0]) and is_small_integer(items[1]))
+    if is_plain:
+        parsed[0] = Cell(small_integer(items[0]), small_integer(items[1]))
+    let_go(&hold)
+    return is_plain
+
+
 cdef int parse_cell(object cell, Cell* parsed) except -1:
-    cdef PyObject** items
-    if (type(cell) is tuple or type(cell) is list) and PySequence_Fast_GET_SIZE(cell) == 2:
-        items = PySequence_Fast_ITEMS(cell)
-        if is_small_integer(items[0]) and is_small_integer(items[1]):
-            parsed[0] = Cell(small_integer(items[0]), small_integer(items[1]))
-            return 0
-        row, col = <object>items[0], <object>items[1]
-    elif isinstance(cell, (str, bytes)) or not PySequence_Check(cell):
+    if (type(cell) is tuple or type(cell) is list) and parse_plain_cell(<PyObject*>cell, parsed):
+        return 0
+    if isinstance(cell, (str, bytes)) or not PySequence_Check(cell):
         raise TypeError(f"a cell is a (row, col) pair of integers, not {cell!r:.60}")
-    elif len(cell) != 2:
+    if len(cell) != 2:
         raise ValueError(f"a cell is a (row, col) pair, but {cell!r:.60} has {len(cell)} items")
-    else:
-        row, col = cell[0], cell[1]
+    row, col = cell[0], cell[1]
     if not (PyIndex_Check(row) and PyIndex_Check(col)):
         raise TypeError(f"a cell's row and column are integers, not {cell!r:.60}")
     parsed.row = PyNumber_AsSsize_t(row, NULL)
@@ -66,13 +74,6 @@ cdef object foreign_byte(uint8_t byte, bint is_signed, Py_ssize_t row, Py_ssize_
     return ValueError(
         f"cell ({row}, {col}) is {<int8_t>byte if is_signed else <int>byte}, which is no board "
         "letter: for grids of numbers, call flood(layout, opened, cell)"
-    )
-
-
-cdef object twin_rows(Py_ssize_t first, Py_ssize_t second):
-    return ValueError(
-        f"rows {first} and {second} are one and the same list: build each row afresh, "
-        "as in [[value] * cols for _ in range(rows)]"
     )
 
 

@@ -31,10 +31,28 @@ cdef object as_cell(CellType cell_type, object value, str grid_name)
 cdef tuple as_labels(CellType cell_type, object labels, str grid_name)
 # Whether a cell seems to be what the caller meant by a mark that equals no cell, as 9 is by "9".
 cdef bint is_meant_by(object cell, object mark) except -1
+# Whether it is 0 to 8, as a number of any type or as text. True and False are no counts.
+cdef bint is_count(object value) except -1
 
 
 cdef inline bint is_number(object value) noexcept:
     return has_float_method(value) and not isinstance(value, (str, bytes))
+
+
+cdef inline bint is_several(object mark) noexcept:
+    """Subclasses, such as named tuples, are left out: they are some program's kind of cell."""
+    cdef type kind = type(mark)
+    return kind is set or kind is tuple or kind is list or kind is frozenset
+
+
+cdef inline int digit_of(object value) except -2:
+    """The count that a plain integer or string shows when it is printed, or -1."""
+    cdef Py_ssize_t digit = -1
+    if type(value) is int and is_small_integer(<PyObject*>value):
+        digit = small_integer(<PyObject*>value)
+    elif type(value) is str and len(<str>value) == 1:
+        digit = <int>(<Py_UCS4>(<str>value)[0]) - c"0"
+    return <int>digit if 0 <= digit <= 8 else -1
 
 
 cdef inline bint fits_as_it_is(CellType cell_type, PyObject* value) noexcept:

@@ -109,6 +109,14 @@ cdef inline bint is_text(object value) noexcept:
     return isinstance(value, (str, bytes))
 
 
+cdef bint is_count(object value) except -1:
+    if is_text(value):
+        return digit_of(decoded(value)) >= 0
+    if type(value) is int or not is_number(value):
+        return digit_of(value) >= 0
+    return digit_of(str(value).removesuffix(".0")) >= 0
+
+
 cdef inline bint is_enum_member(object value) except -1:
     return type(type(value)) is not type and hasattr(value, "_value_")
 

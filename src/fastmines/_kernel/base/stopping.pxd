@@ -16,6 +16,8 @@ cdef class StopFlag:
 
 cdef StopFlag own_or_watching(StopFlag flag)
 cdef void look_at_signals(Stop* stop) noexcept nogil
+# For a loop that holds the GIL: lets other threads and signal handlers run, which may raise.
+cdef int pause() except -1
 
 
 cdef inline bint should_stop(Stop* stop, Py_ssize_t work) noexcept nogil:

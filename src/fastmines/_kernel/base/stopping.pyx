@@ -45,3 +45,9 @@ cdef void look_at_signals(Stop* stop) noexcept nogil:
         except BaseException as error:
             (<StopFlag>stop.signal_watcher).error = error
             stop.requested = True
+
+
+cdef int pause() except -1:
+    with nogil:     # some consoles send Ctrl-C from a thread
+        pass
+    return PyErr_CheckSignals()

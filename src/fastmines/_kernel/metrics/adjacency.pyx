@@ -1,17 +1,13 @@
-# cython: binding=True
 """The count of mines among each cell's eight neighbours.
 
 Rows and small layouts are not told apart: all are one run of bytes, so that vectors are full at any
 width. Periodic masks drop the neighbours that would wrap around an edge.
 """
 
-from cpython.pyport cimport PY_SSIZE_T_MAX
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from ..base.arguments cimport Cell, check_inside
 from ..base.memory cimport Arena, Layouts, Memory, readable_layouts, writable
-from ..base.status cimport no_memory
 from ..bits.lanes cimport (
     LANE_COUNT,
     Lanes,
@@ -19,27 +15,12 @@ from ..bits.lanes cimport (
     lanes_after,
     lanes_and,
     lanes_before,
-    lanes_from_bits,
     lanes_load,
     lanes_min,
     lanes_of,
     lanes_store,
     lanes_subtract,
-    match_bytes,
 )
-from ..bits.words cimport low_bits
-from ..reveal.callers_grid cimport GRID, CallersGrid, begin_grid, end_grid, measure_grid
-from ..reveal.edits cimport (
-    Edit,
-    begin_edit,
-    check_distinct,
-    check_writable,
-    end_edit,
-    keep_edit,
-    write_strip,
-)
-from ..reveal.flood cimport Patch
-from ..reveal.reading cimport check_absence, labels_for, look_for, read_patch
 
 
 cdef enum:
@@ -171,77 +152,3 @@ def count_neighbours(stack, out):
         for _ in range(layouts.buffer.len // run.size):
             count_run(&run)
             run.mines, run.counts = run.mines + run.size, run.counts + run.size
-
-
-cdef bint read_mines(CallersGrid* grid, uint8_t* mines) except -1:
-    """Sets a byte for each cell, and up to 64 more. Returns whether there is any mine."""
-    cdef Patch strip = Patch(0, 0, 1, 0)
-    cdef uint64_t found, every = 0
-    cdef int at
-    while strip.row < grid.rows:
-        strip.cols = <int>min(64, grid.cols - strip.col)
-        read_patch(grid, &strip, &found)
-        for at in range(64 // LANE_COUNT):
-            lanes_store(mines + at * LANE_COUNT, lanes_from_bits(found >> (at * LANE_COUNT)))
-        mines, every, strip.col = mines + strip.cols, every | found, strip.col + strip.cols
-        if strip.col == grid.cols:
-            strip.row, strip.col = strip.row + 1, 0
-    return every != 0
-
-
-cdef int write_counts(CallersGrid* grid, const Run* run, tuple labels) except -1:
-    cdef Py_ssize_t row, col, at
-    cdef int count
-    cdef uint64_t safe
-    cdef Edit edit
-    begin_edit(&edit, grid, labels)
-    try:
-        for row in range(grid.rows):
-            for col in range(0, grid.cols, 64):
-                at, count = row * grid.cols + col, <int>min(64, grid.cols - col)
-                safe = match_bytes(run.mines + at, count, 0) & low_bits(count)
-                write_strip(&edit, row, col, safe, run.counts + at)
-        keep_edit(&edit)
-    finally:
-        end_edit(&edit)
-    return 0
-
-
-cdef int fill_grid(CallersGrid* grid, object mine, tuple labels) except -1:
-    cdef Arena arena = Arena.__new__(Arena, "counting")
-    cdef Run run
-    cdef uint8_t* mines
-    if grid.rows > PY_SSIZE_T_MAX // 4 // grid.cols:    # a grid can claim any size
-        raise MemoryError
-    run.size, run.cols = grid.rows * grid.cols, grid.cols
-    mines = <uint8_t*>arena.take_unset(2 * run.size + 64, 1)
-    run.mines, run.counts = mines, mines + run.size + 64
-    run.has_left, run.has_above = make_mask(arena, grid.cols, 1), Mask(NULL, LANE_COUNT)
-    if not read_mines(grid, mines):
-        if mine is None:
-            raise ValueError("mine is None, and no cell is: name the mine's value, as in mine=-1")
-        check_absence(grid)
-    check_distinct(grid, 0, grid.rows - 1)
-    count_run(&run)
-    return write_counts(grid, &run, labels)
-
-
-def fill_counts(grid, mine, *, labels=None):
-    """Give each cell that does not equal `mine` its count of neighbouring mines, in place.
-
-    The grid is a list of rows or a 2-D array, and is returned. With `labels`, such as " 12345678",
-    a cell gets `labels[count]`. After an error the grid is as it was.
-    """
-    cdef CallersGrid cells
-    begin_grid(&cells, GRID)
-    try:
-        measure_grid(&cells, grid)
-        check_inside(None, Cell(0, 0), cells.rows, cells.cols)
-        check_writable(&cells)
-        mine = look_for(&cells, mine)
-        fill_grid(&cells, mine, labels_for(&cells, labels))
-    except MemoryError:
-        raise no_memory("the counts; the grid is unchanged") from None
-    finally:
-        end_grid(&cells)
-    return grid

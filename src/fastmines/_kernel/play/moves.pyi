@@ -1,10 +1,19 @@
-from fastmines._base.types import Cell, CellLike, Layout, View
+from threading import RLock
+
+from fastmines._base.types import CellLike, Changed, Layout, Returns, View
 
 class Moves:
     def __init__(
-        self, layout: Layout, view: View, rows: int, cols: int, safe_left: int, exploded: bool
+        self,
+        layout: Layout,
+        view: View,
+        rows: int,
+        cols: int,
+        safe_left: int,
+        exploded: bool,
+        lock: RLock,
     ) -> None: ...
     @property
     def status(self) -> int: ...
-    def start(self, cell: CellLike) -> None: ...
-    def move(self, cell: CellLike, chord: bool) -> list[Cell]: ...
+    def move(self, cell: CellLike, chord: bool, returns: Returns, /) -> Changed: ...
+    def on_copy(self, view: View, lock: RLock) -> Moves: ...

@@ -7,15 +7,20 @@ from ..base.memory cimport Memory, readable, writable
 from ..base.status cimport OK, OUT_OF_MEMORY, Status, check_memory, no_memory
 from ..base.views cimport EXPLODED, FLAG, HIDDEN, PLAYING
 from ..bits.lanes cimport match_bytes
-from ..bits.words cimport low_bits
+from ..bits.words cimport low_bits, lowest_bit, without_lowest
 from ..reveal.byte_surface cimport offset_of, shape_grid, show_numbers, strip_bytes
 from ..reveal.changes cimport (
+    COUNT,
     Changes,
+    Returns,
+    Strip,
     begin_changes,
-    changed_cells,
     end_changes,
     note_cell,
     note_plan,
+    parse_returns,
+    report_changes,
+    report_nothing,
 )
 from ..reveal.flood cimport Patch, Plan, Surface, discard, paint, plan_click
 
@@ -108,14 +113,26 @@ cdef Status chord_cell(Field* field, int64_t row, int64_t col) noexcept nogil:
     return OK
 
 
+cdef void hide_again(Field* field, const Changes* changes) noexcept nogil:
+    cdef Py_ssize_t at
+    cdef Strip strip
+    for at in range(changes.count):
+        strip = changes.strips[at]
+        while strip.cells:
+            field.view[strip.row * field.cols + strip.col + lowest_bit(strip.cells)] = HIDDEN
+            strip.cells = without_lowest(strip.cells)
+
+
 cdef class Moves:
-    """Makes one game's moves in its arrays. The GIL is kept, so each move is atomic."""
+    """Makes one game's moves in its arrays, each with the game's lock held."""
 
     cdef Field field
     cdef Memory layout, view
+    cdef object acquire, release    # of the lock; from here they take half the time of a `with`
 
     def __cinit__(self, layout, view, Py_ssize_t rows, Py_ssize_t cols, int64_t safe_left,
-                  bint exploded):
+                  bint exploded, lock):
+        self.acquire, self.release = lock.acquire, lock.release
         self.layout, self.view = readable(layout, rows * cols), writable(view, rows * cols)
         shape_field(&self.field, rows, cols)
         self.field.layout, self.field.view = self.layout.data, <int8_t*>self.view.data
@@ -131,31 +148,50 @@ cdef class Moves:
         check_inside(cell, parsed, self.field.rows, self.field.cols)
         return parsed
 
-    def start(self, cell):
-        """Reveal, without the cost of listing what changed."""
-        cdef Cell click = self.checked(cell)
-        check_memory(open_cell(&self.field, click.row, click.col), "the first move")
-
-    def move(self, cell, bint chord):
-        """Reveal or chord, and return the cells that changed, in row-major order."""
-        cdef Cell click = self.checked(cell)
+    cdef int64_t reveal_unlisted(self, Cell click) except -1:
+        """It is one plan, which fails before it writes, so nothing need be noted."""
         cdef Field* field = &self.field
-        cdef int64_t at, safe_left = field.safe_left
+        cdef int64_t safe_left = field.safe_left
+        if open_cell(field, click.row, click.col) == OUT_OF_MEMORY:
+            raise no_memory("this move; the game is unchanged")
+        return safe_left - field.safe_left + field.exploded
+
+    def move(self, cell, bint chord, returns, /):
+        """Reveal or chord, and report the cells that changed."""
+        cdef Returns wanted = parse_returns(returns)
+        cdef Cell click = self.checked(cell)
+        self.acquire()
+        try:
+            return self.make_move(click, chord, wanted)
+        finally:
+            self.release()
+
+    cdef object make_move(self, Cell click, bint chord, Returns wanted):
+        cdef Field* field = &self.field
+        cdef int64_t safe_left = field.safe_left
         cdef Changes changes
         cdef Status status
         if standing_of(field) != PLAYING:
-            return []
-        begin_changes(&changes, field.grid.turned)
+            return report_nothing(wanted)
+        if wanted == COUNT and not chord:
+            return self.reveal_unlisted(click)
+        begin_changes(&changes, field.grid.turned, not chord)
         field.changes = &changes
         status = (chord_cell if chord else open_cell)(field, click.row, click.col)
         field.changes = NULL
         try:
             check_memory(status, "this move")
-            return changed_cells(&changes)
-        except MemoryError:
-            for at in range(changes.count):
-                field.view[changes.items[at].row * field.cols + changes.items[at].col] = HIDDEN
+            return report_changes(&changes, wanted)
+        except BaseException as error:
+            hide_again(field, &changes)
             field.safe_left, field.exploded = safe_left, False
-            raise no_memory("this move; the game is unchanged") from None
+            if isinstance(error, MemoryError):
+                raise no_memory("this move; the game is unchanged") from None
+            raise
         finally:
             end_changes(&changes)
+
+    def on_copy(self, view, lock):
+        """The same game, on a copy of its view."""
+        return Moves.__new__(Moves, <object>self.layout.buffer.obj, view, self.field.rows,
+                             self.field.cols, self.field.safe_left, self.field.exploded, lock)

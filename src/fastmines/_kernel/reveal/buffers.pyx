@@ -16,7 +16,16 @@ from ..bits.lanes cimport match_bytes
 from ..bits.words cimport low_bits, lowest_bit, prefetch, without_lowest
 from .byte_surface cimport NEXT_PATCH, ByteGrid, offset_of, shape_grid, show_numbers, strip_bytes
 from .flood cimport NEAR_REACH, Patch, Plan, Surface, paint, plan_click, plan_within
-from .letters cimport BLANK, DIGIT_ZERO, EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign_byte
+from .letters cimport (
+    BLANK,
+    DIGIT_ZERO,
+    EXPLODED_MINE,
+    HIDDEN_EMPTY,
+    HIDDEN_MINE,
+    are_letters,
+    last_letter,
+    shows_count,
+)
 
 
 cdef struct Letters:
@@ -26,12 +35,18 @@ cdef struct Letters:
     Py_ssize_t foreign      # the offset of the byte that made a read fail
 
 
-cdef bint are_letters(Letters* letters, Py_ssize_t offset, uint64_t cells) noexcept nogil:
-    while cells:
-        letters.foreign = offset + lowest_bit(cells) * letters.grid.col_step
-        if is_foreign_byte(letters.cells[letters.foreign], letters.is_signed):
+cdef bint check_strip(Letters* letters, const uint8_t* strip, Py_ssize_t offset, int count,
+                      uint64_t others) noexcept nogil:
+    """`others` are the cells that may be strays."""
+    cdef uint8_t last = last_letter(letters.is_signed)
+    cdef int at
+    if count == 64 and are_letters(strip, 64, last):
+        return True
+    while others:
+        at, others = lowest_bit(others), without_lowest(others)
+        if not (shows_count(strip[at]) or are_letters(strip + at, 1, last)):
+            letters.foreign = offset + at * letters.grid.col_step
             return False
-        cells = without_lowest(cells)
     return True
 
 
@@ -43,7 +58,7 @@ cdef inline bint read_strip(Letters* letters, const uint8_t* strip, Py_ssize_t o
         mined |= match_bytes(strip, count, EXPLODED_MINE)
         others &= ~match_bytes(strip, count, BLANK)
     mines[0], hidden[0] = mined & inside, empty & inside
-    return not others or are_letters(letters, offset, others)
+    return not others or check_strip(letters, strip, offset, count, others)
 
 
 cdef bint read_letters(Surface* surface, const Patch* patch, uint64_t* mines,

@@ -3,9 +3,11 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t
 
+from ..base.holds cimport Hold, hold_item, hold_object, let_go
 from ..base.marks cimport OBJECTS, CellType
 from ..base.objects cimport ARRAY_WRITEABLE, Array
-from .wanted cimport Wanted
+from .flood cimport MOST_BLOCK_ROWS, WORD_CELLS, Patch
+from .wanted cimport MOST_MARKS, Wanted
 
 
 cdef extern from "Python.h" nogil:
@@ -19,11 +21,14 @@ cdef enum:
     WORK_BETWEEN_PAUSES = 1 << 19
     WORK_BY_METHODS = 16
 
-# Which argument a grid is. Only LAYOUT is never written.
+# Which argument a grid is.
 cdef enum Role:
-    LAYOUT
-    OPENED
-    GRID
+    COPIED      # a board or a layout that is turned into an array
+    LAYOUT      # of `flood`
+    # These are written.
+    OPENED      # of `flood`
+    GRID        # of `fill_counts`
+    BOARD       # of `update_board`
 
 cdef enum Form:
     ROWS            # indexed a row at a time
@@ -44,17 +49,20 @@ cdef struct CallersGrid:
     bint is_read_only
     bint has_buffer
     Py_buffer buffer
-    Wanted wanted           # the mines, or the closed cells
     Py_ssize_t work         # since the last pause
+    int mark_count
+    Wanted marks[MOST_MARKS + 1]    # of the mines, or of the closed cells
 
 
 # NumPy's array type once it has been met, and the cell type of each of its codes for numbers.
-cdef object ndarray
+cdef PyObject* ndarray
 cdef CellType ndarray_types[256]
 
 cdef str name_of(const CallersGrid* grid)
-# A row of a grid of ROWS. Raises if it is no sequence, or must change and cannot.
-cdef object checked_row(const CallersGrid* grid, Py_ssize_t row)
+# What to index for a row's cells: by [col] in a grid of ROWS, and else by [row, col]. Raises if
+# the row is no sequence, has the wrong length, or must change and cannot.
+cdef object cells_of(const CallersGrid* grid, Py_ssize_t row)
+cdef object cell_at(const CallersGrid* grid, Py_ssize_t row, Py_ssize_t col)
 cdef CellType cell_type_in(object cells) except *
 # Lets other threads and signal handlers run. They may change the grid, or raise.
 cdef int pause_work(CallersGrid* grid) except -1
@@ -73,17 +81,28 @@ cdef inline void lay_out(CallersGrid* grid, Form form, void* data, const Py_ssiz
     grid.rows, grid.cols, grid.row_step, grid.col_step = shape[0], shape[1], strides[0], strides[1]
 
 
+cdef inline bint is_ndarray(object source) noexcept:
+    return <PyObject*>(<PyObject*>source).ob_type == ndarray
+
+
+cdef inline bint measure_lists(CallersGrid* grid) noexcept:
+    cdef Hold hold
+    cdef PyObject* first = hold_item(&hold, grid.source, 0)
+    cdef bint has_lists = first and PyList_CheckExact(first)
+    if has_lists:
+        grid.rows = PySequence_Fast_GET_SIZE(grid.source)
+        grid.cols = PySequence_Fast_GET_SIZE(first)
+    let_go(&hold)
+    return has_lists
+
+
 cdef inline int measure_grid(CallersGrid* grid, object source) except -1:
     cdef const Array* array = <Array*><PyObject*>source
-    cdef PyObject* first
     grid.source, grid.form, grid.cell_type = <PyObject*>source, ROWS, CellType(OBJECTS, 0)
-    if is_plain_sequence(grid.source) and PySequence_Fast_GET_SIZE(grid.source):
-        first = PySequence_Fast_ITEMS(grid.source)[0]
-        if PyList_CheckExact(first):
-            grid.rows = PySequence_Fast_GET_SIZE(grid.source)
-            grid.cols = PySequence_Fast_GET_SIZE(first)
+    if is_plain_sequence(grid.source):
+        if measure_lists(grid):
             return 0
-    elif type(source) is ndarray and array.ndim == 2 and array.dtype.byte_order in b"=|":
+    elif is_ndarray(source) and array.ndim == 2 and array.dtype.byte_order in b"=|":
         if ndarray_types[<uint8_t>array.dtype.code].kind != OBJECTS:
             grid.cell_type = ndarray_types[<uint8_t>array.dtype.code]
             lay_out(grid, VALUE_ARRAY, array.data, array.shape, array.strides)
@@ -110,14 +129,29 @@ cdef inline char* address_of(const CallersGrid* grid, Py_ssize_t row, Py_ssize_t
     return grid.data + row * grid.row_step + col * grid.col_step
 
 
-cdef inline PyObject** objects_of(const CallersGrid* grid, Py_ssize_t row) noexcept:
-    """A row's cells where they lie, or NULL. They may move as soon as the caller's code runs."""
+cdef inline bint is_written(const CallersGrid* grid) noexcept:
+    return grid.role >= OPENED
+
+
+cdef inline PyObject** hold_cells(Hold* hold, const CallersGrid* grid, Py_ssize_t row) noexcept:
+    """A row's objects where they lie, or NULL. Either way, follow it with `let_go`."""
     cdef PyObject* cells
     if not is_plain_sequence(grid.source):
+        hold_object(hold, grid.source)
         return <PyObject**>address_of(grid, row, 0) if grid.form == OBJECT_ARRAY else NULL
-    if row >= PySequence_Fast_GET_SIZE(grid.source):
-        return NULL
-    cells = PySequence_Fast_ITEMS(grid.source)[row]
-    if not (PyList_CheckExact(cells) or (grid.role == LAYOUT and PyTuple_CheckExact(cells))):
+    cells = hold_item(hold, grid.source, row)
+    if not cells or not (PyList_CheckExact(cells)
+                         or (PyTuple_CheckExact(cells) and not is_written(grid))):
         return NULL
     return PySequence_Fast_ITEMS(cells) if PySequence_Fast_GET_SIZE(cells) == grid.cols else NULL
+
+
+cdef inline bint next_patch(const CallersGrid* grid, Patch* patch) noexcept:
+    """Cover a grid, starting from Patch(0, 0, 0, 0). Patches side by side share two columns."""
+    if patch.rows and patch.col + patch.cols < grid.cols:
+        patch.col += WORD_CELLS
+    else:
+        patch.row, patch.col = patch.row + patch.rows, 0
+    patch.rows = <int>min(MOST_BLOCK_ROWS, grid.rows - patch.row)
+    patch.cols = <int>min(WORD_CELLS + 2, grid.cols - patch.col)
+    return patch.rows > 0

@@ -8,29 +8,41 @@ from cpython.buffer cimport (
     PyObject_CheckBuffer,
     PyObject_GetBuffer,
 )
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check
+from libc.stdint cimport uint8_t
 from libc.string cimport strlen
 
+from ..base.holds cimport Hold, let_go
 from ..base.marks cimport BYTES, CHARACTER_CODES, OBJECTS, TEXT, CellType, cell_type_of
+from ..base.stopping cimport pause
+from .cell_bits cimport load_bits, value_of_bits
 
 
 cdef extern from "Python.h":
     bint PY_LITTLE_ENDIAN
 
-ndarray = None
+# NumPy's codes for the numbers that C has, with their sizes.
+for code, size in {
+    "?": 1, "bB": 1, "hH": 2, "iI": sizeof(int), "lL": sizeof(long), "qQ": 8, "f": 4, "d": 8
+}.items():
+    for letter in code.encode():
+        ndarray_types[letter] = cell_type_of(letter, size)
 
 
 cdef str name_of(const CallersGrid* grid):
+    if grid.role in (COPIED, BOARD):
+        return "a board"
     return "layout" if grid.role == LAYOUT else "opened" if grid.role == OPENED else "grid"
+
+
+cdef str name_of_row(const CallersGrid* grid, Py_ssize_t row):
+    return f"row {row}" if grid.role in (COPIED, BOARD) else f"row {row} of {name_of(grid)}"
 
 
 cdef int pause_work(CallersGrid* grid) except -1:
     grid.work = 0
-    with nogil:     # some consoles send Ctrl-C from a thread
-        pass
-    return PyErr_CheckSignals()
+    return pause()
 
 
 cdef void release_buffer(CallersGrid* grid) noexcept:
@@ -42,9 +54,7 @@ cdef int meet_numpy(object source) except -1:
     global ndarray
     numpy = sys.modules.get("numpy")
     if type(source) is getattr(numpy, "ndarray", None) and numpy.__version__[:2] in ("1.", "2."):
-        for code in "?bhilqBHILQfd":
-            ndarray_types[ord(code)] = cell_type_of(ord(code), numpy.dtype(code).itemsize)
-        ndarray = numpy.ndarray
+        ndarray = <PyObject*>(<PyObject*>source).ob_type    # which is never freed
     return 0
 
 
@@ -82,7 +92,7 @@ cdef bint measure_buffer(CallersGrid* grid, object source) except -1:
         return False
     if has_plain_values(buffer, grid.cell_type):
         lay_out(grid, VALUE_ARRAY, buffer.buf, buffer.shape, buffer.strides)
-    elif (type(source) is ndarray and type_code_of(buffer) == c"O"
+    elif (is_ndarray(source) and type_code_of(buffer) == c"O"
           and buffer.strides[1] == sizeof(PyObject*)):
         lay_out(grid, OBJECT_ARRAY, buffer.buf, buffer.shape, buffer.strides)
     return grid.form != ROWS
@@ -101,16 +111,23 @@ cdef CellType cell_type_in(object cells) except *:
     return cell_type
 
 
+cdef bint has_rows_as_items(object source) except -1:
+    """As a 1-D array of strings or of lists has."""
+    return len(source.shape) == 1 and len(source) and PySequence_Check(source[0])
+
+
 cdef int measure_other(CallersGrid* grid, object source) except -1:
-    if ndarray is None:
+    if not ndarray:
         meet_numpy(source)
     if measure_buffer(grid, source):
         return 0
-    if hasattr(source, "shape"):
-        if len(source.shape) != 2:
-            raise ValueError(f"{name_of(grid)} has the shape {source.shape}, not (rows, cols)")
-        grid.form, (grid.rows, grid.cols) = PAIRS, source.shape
-        return 0
+    if not isinstance(source, (list, tuple)) and hasattr(source, "shape"):
+        if len(source.shape) == 2:
+            grid.form, (grid.rows, grid.cols) = PAIRS, source.shape
+            return 0
+        if not has_rows_as_items(source):
+            raise ValueError(f"{name_of(grid)} has the shape (rows, cols), not the shape "
+                             f"{source.shape}")
     if isinstance(source, (str, bytes)) or not PySequence_Check(source):
         raise TypeError(
             f"{name_of(grid)} is a list of rows or a 2-D array, not {type(source).__name__}"
@@ -125,11 +142,38 @@ cdef object checked_row(const CallersGrid* grid, Py_ssize_t row):
     if type(cells) is list:
         return cells
     if not PySequence_Check(cells):
-        raise TypeError(f"row {row} of {name_of(grid)} is {cells!r:.40}, not a list of cells")
-    if not (grid.role == LAYOUT or hasattr(cells, "__setitem__")):
-        maker = "bytearray" if isinstance(cells, bytes) else "list"
+        raise TypeError(f"{name_of_row(grid, row)} is {cells!r:.40}, not a list of cells")
+    if is_written(grid) and not hasattr(cells, "__setitem__"):
+        maker = "bytearray" if isinstance(cells, bytes) and grid.role != BOARD else "list"
+        rows = "board" if grid.role == BOARD else name_of(grid)
         raise TypeError(
-            f"row {row} of {name_of(grid)} is a {type(cells).__name__}, which cannot change in "
-            f"place: use [{maker}(row) for row in {name_of(grid)}]"
+            f"{name_of_row(grid, row)} is a {type(cells).__name__}, which cannot change in "
+            f"place: use [{maker}(row) for row in {rows}]"
         )
     return cells
+
+
+cdef object cells_of(const CallersGrid* grid, Py_ssize_t row):
+    if grid.form != ROWS:
+        return <object>grid.source
+    cells = checked_row(grid, row)
+    if len(cells) != grid.cols:
+        raise ValueError(
+            f"{name_of_row(grid, row)} has {len(cells)} cells, but row 0 has {grid.cols}: "
+            "make all rows the same length"
+        )
+    return cells
+
+
+cdef object cell_at(const CallersGrid* grid, Py_ssize_t row, Py_ssize_t col):
+    if grid.form == VALUE_ARRAY:    # not every buffer can be indexed
+        return value_of_bits(grid.cell_type,
+                             load_bits(address_of(grid, row, col), grid.cell_type.size))
+    cdef Hold hold
+    cdef PyObject** objects = hold_cells(&hold, grid, row)
+    item = <object>objects[col] if objects else None
+    let_go(&hold)
+    if objects:
+        return item
+    cells = cells_of(grid, row)
+    return cells[col] if grid.form == ROWS else cells[row, col]

@@ -1,40 +1,32 @@
-"""Labels written into a caller's grid, all or none.
-
-What the cells held is noted a run at a time. A flood's cells nearly all held the same, so the notes
-are small, and dropping them leaves no time in which a Ctrl-C could come too late for an undo.
-"""
+"""Labels written into a caller's grid, all or none."""
 
 from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
-from libc.stdlib cimport free, realloc
-from libc.string cimport memcpy
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
-from ..base.arguments cimport twin_rows
-from ..base.marks cimport BYTES, FLOATING, TEXT, CellType
-from ..bits.words cimport bit, lowest_bit, without_lowest
+from ..base.marks cimport FLOATING, CellType
+from .array_paint cimport paint_array
+from .byte_surface cimport ByteGrid, show_numbers
 from .callers_grid cimport (
-    ROWS,
     VALUE_ARRAY,
-    WORK_BY_METHODS,
     CallersGrid,
+    PySequence_Fast_ITEMS,
     add_work,
     address_of,
     name_of,
-    objects_of,
 )
+from .cell_bits cimport Palette, bits_of_float, bits_of_value, load_bits, store_bits
+from .flood cimport MOST_BLOCK_ROWS, Patch, Plan, Stroke, next_stroke, number_shown, shows_number
+from .journal cimport begin_journal, restore_objects, write_objects
+from .reading cimport ALL_TRUE, COUNTS
 
 
-cdef extern from "Python.h":
-    void retain "Py_INCREF"(PyObject* item)
-    void release "Py_DECREF"(PyObject* item)
-    uint64_t PyLong_AsUnsignedLongLongMask(object number) except? -1
+cdef extern from "pages.h":
+    void* allocate_large(size_t size)
 
-ctypedef fused Bits:
-    uint8_t
-    uint16_t
-    uint32_t
-    uint64_t
+# What a flat palette has in place of a patch's counts.
+cdef uint8_t NO_COUNTS[MOST_BLOCK_ROWS * 64]
+memset(NO_COUNTS, 0, sizeof(NO_COUNTS))
 
 
 cdef object unwritable(const CallersGrid* grid):
@@ -45,201 +37,129 @@ cdef object unwritable(const CallersGrid* grid):
     return ValueError(f"{name_of(grid)} is broadcast, so its cells share memory: pass a copy")
 
 
-cdef int find_twins(const CallersGrid* grid, Py_ssize_t first, Py_ssize_t last) except -1:
-    seen = {}
-    for row in range(first, last + 1):
-        cells = (<object>grid.source)[row]
-        twin, _ = seen.setdefault(id(cells), (row, cells))
-        if twin != row:
-            raise twin_rows(twin, row)
-    return 0
-
-
-cdef inline uint64_t float_bits(double number, Py_ssize_t size) noexcept:
-    cdef float single = <float>number
-    cdef uint64_t wide
-    cdef uint32_t narrow
-    memcpy(&wide, &number, sizeof(wide))
-    memcpy(&narrow, &single, sizeof(narrow))
-    return wide if size == sizeof(wide) else narrow
-
-
-cdef uint64_t bits_of(CellType cell_type, object label) except? -1:
-    if cell_type.kind in (TEXT, BYTES):
-        return ord(label) if label else 0
-    if cell_type.kind == FLOATING:
-        return float_bits(label, cell_type.size)
-    return PyLong_AsUnsignedLongLongMask(label)
-
-
-cdef int encode_labels(Edit* edit, tuple labels) except -1:
-    cdef CellType cell_type = edit.grid.cell_type
-    cdef Py_ssize_t at
-    for at in range(len(labels)):
-        edit.label_bits[at] = (float_bits(at, cell_type.size) if are_counts(labels)
-                               else bits_of(cell_type, labels[at]))
-    return 0
-
-
-cdef int add_room(Edit* edit) except -1:
-    cdef bint is_first = edit.runs == edit.few
-    cdef Run* larger = <Run*>realloc(NULL if is_first else edit.runs, 2 * edit.room * sizeof(Run))
-    if not larger:
-        raise MemoryError
-    if is_first:
-        memcpy(larger, edit.few, edit.count * sizeof(Run))
-    edit.runs, edit.room = larger, 2 * edit.room
-    return 0
-
-
-cdef inline void note_run(Edit* edit, Run run) noexcept:
-    edit.runs[edit.count] = run
-    edit.count += 1
-
-
-cdef inline Bits load(const char* cell, Bits bits) noexcept:
-    memcpy(&bits, cell, sizeof(Bits))   # it may be unaligned
-    return bits
-
-
-cdef inline void store(char* cell, Bits bits) noexcept:
-    memcpy(cell, &bits, sizeof(Bits))
-
-
-cdef inline void write_values(Edit* edit, Py_ssize_t row, Py_ssize_t col, uint64_t cells,
-                              const uint8_t* counts, Bits old) noexcept:
-    cdef char* first = address_of(edit.grid, row, col)
-    cdef Py_ssize_t at, step = edit.grid.col_step
-    cdef uint64_t left
-    while cells:
-        left, at = cells, lowest_bit(cells)
-        old = load(first + at * step, old)
-        if old == <Bits>edit.label_bits[counts[at]]:    # most cells, when counts are renewed
-            cells = without_lowest(cells)
-            continue
-        while True:
-            store(first + at * step, <Bits>edit.label_bits[counts[at]])
-            left = without_lowest(left)
-            if not left:
-                break
-            at = lowest_bit(left)
-            if load(first + at * step, old) != old:
-                break
-        note_run(edit, Run(row, col, cells ^ left, old))
-        cells = left
-
-
-cdef inline void write_objects(Edit* edit, Py_ssize_t row, Py_ssize_t col, uint64_t cells,
-                               const uint8_t* counts, PyObject** first) noexcept:
-    """The run keeps the old object alive, so none of the caller's code runs here."""
-    cdef PyObject** labels = edit.labels
-    cdef PyObject* old
-    cdef PyObject* label
-    cdef uint64_t left
-    while cells:
-        left, old = cells, first[lowest_bit(cells)]
-        retain(old)
-        while left and first[lowest_bit(left)] == old:
-            label = first[lowest_bit(left)] = labels[counts[lowest_bit(left)]]
-            retain(label)
-            release(old)
-            left = without_lowest(left)
-        note_run(edit, Run(row, col, cells ^ left, <uintptr_t>old))
-        cells = left
-
-
-cdef int write_by_methods(Edit* edit, Py_ssize_t row, Py_ssize_t col, uint64_t cells,
-                          const uint8_t* counts) except -1:
-    cdef CallersGrid* grid = edit.grid
-    cdef object index
-    cdef int at
-    target = (<object>grid.source)[row] if grid.form == ROWS else <object>grid.source
-    while cells:
-        at, cells = lowest_bit(cells), without_lowest(cells)
-        index = col + at
-        index = index if grid.form == ROWS else (row, index)
-        old = target[index]
-        Py_INCREF(old)
-        note_run(edit, Run(row, col, bit(at), <uintptr_t><PyObject*>old))
-        target[index] = <object>edit.labels[counts[at]]
-        add_work(grid, WORK_BY_METHODS)
-    return 0
-
-
-cdef int write_strip(Edit* edit, Py_ssize_t row, Py_ssize_t col, uint64_t cells,
-                     const uint8_t* counts) except -1:
-    cdef CallersGrid* grid = edit.grid
-    cdef PyObject** objects
-    if edit.count + 64 > edit.room:
-        add_room(edit)
-    if grid.form != VALUE_ARRAY:
-        objects = objects_of(grid, row)
-        if not objects:
-            return write_by_methods(edit, row, col, cells, counts)
-        write_objects(edit, row, col, cells, counts, objects + col)
-    elif grid.cell_type.size == 8:
-        write_values(edit, row, col, cells, counts, <uint64_t>0)
-    elif grid.cell_type.size == 4:
-        write_values(edit, row, col, cells, counts, <uint32_t>0)
-    elif grid.cell_type.size == 2:
-        write_values(edit, row, col, cells, counts, <uint16_t>0)
-    else:
-        write_values(edit, row, col, cells, counts, <uint8_t>0)
-    return add_work(grid, 64)
-
-
-cdef inline void restore_value(char* cell, Py_ssize_t size, uint64_t old) noexcept:
-    if size == 8:
-        store(cell, old)
-    elif size == 4:
-        store(cell, <uint32_t>old)
-    elif size == 2:
-        store(cell, <uint16_t>old)
-    else:
-        store(cell, <uint8_t>old)
-
-
-cdef inline int restore_object(const CallersGrid* grid, Py_ssize_t row, Py_ssize_t col,
-                               PyObject* old) except -1:
-    cdef PyObject** objects = objects_of(grid, row)
-    if objects:
-        retain(old)
-        objects[col], old = old, objects[col]
-        release(old)
+cdef inline int fill_palette(Palette* palette, CellType cell_type, tuple labels) except -1:
+    cdef int count
+    palette.is_rising = not palette.is_flat and cell_type.kind != FLOATING
+    if labels is ALL_TRUE and cell_type.kind != FLOATING:
+        palette.bits[0] = 1
         return 0
-    try:
-        if grid.form == ROWS:
-            (<object>grid.source)[row][col] = <object>old
-        else:
-            (<object>grid.source)[row, col] = <object>old
-    except Exception:
-        pass    # as a rule, this is the cell that refused its label, and so is unchanged
+    if labels is COUNTS:
+        for count in range(9):
+            palette.bits[count] = count
+        for count in range(9 if cell_type.kind == FLOATING else 0):
+            palette.bits[count] = bits_of_float(count, cell_type.size)
+        return 0
+    for count in range(len(labels)):
+        palette.bits[count] = bits_of_value(cell_type, labels[count])
+        if count > 1 and palette.bits[count] != palette.bits[count - 1] + 1:
+            palette.is_rising = False
     return 0
 
 
-cdef int undo_runs(const Edit* edit) except -1:
+cdef int begin_edit(Edit* edit, CallersGrid* grid, tuple labels) except -1:
+    edit.grid, edit.labels = grid, PySequence_Fast_ITEMS(<PyObject*>labels)
+    edit.is_kept, edit.plan, edit.copy = False, NULL, NULL
+    edit.palette.is_flat = len(labels) == 1
+    begin_journal(&edit.journal)
+    if grid.form == VALUE_ARRAY:
+        fill_palette(&edit.palette, grid.cell_type, labels)
+    return 0
+
+
+cdef inline void count_patch(const Patch* patch, const uint64_t* opened, const uint64_t* mines,
+                             uint8_t* counts) noexcept:
+    """Gives the opened cells their counts, in rows of 64 bytes."""
+    cdef ByteGrid rows
+    rows.size, rows.row_step, rows.col_step = MOST_BLOCK_ROWS * 64, 64, 1
+    show_numbers(rows, counts, Patch(0, 0, patch.rows, patch.cols), opened, mines, 0, 0)
+
+
+cdef int write_patch(Edit* edit, const Patch* patch, const uint64_t* opened,
+                     const uint64_t* mines) except -1:
+    cdef uint8_t worked_out[MOST_BLOCK_ROWS * 64]
+    cdef const uint8_t* counts = NO_COUNTS
+    cdef int row
+    if not edit.palette.is_flat:
+        count_patch(patch, opened, mines, worked_out)
+        counts = worked_out
+    if edit.grid.form == VALUE_ARRAY:
+        paint_array(edit.grid, patch[0], opened, counts, &edit.palette)
+    else:
+        for row in range(patch.rows):
+            if opened[row]:
+                write_objects(&edit.journal, edit.grid, patch.row + row, patch.col, opened[row],
+                              counts + 64 * row, edit.labels)
+    return add_work(edit.grid, patch.rows * 64)
+
+
+cdef inline int write_number(Edit* edit, const Plan* plan) except -1:
+    """Most clicks open one cell, which is spared all that a patch needs."""
+    cdef CallersGrid* grid = edit.grid
+    cdef uint8_t count = 0 if edit.palette.is_flat else number_shown(plan)
+    if grid.form != VALUE_ARRAY:
+        return write_objects(&edit.journal, grid, plan.row, plan.col, 1, &count, edit.labels)
+    store_bits(address_of(grid, plan.row, plan.col), grid.cell_type.size, edit.palette.bits[count])
+    return 0
+
+
+cdef Py_ssize_t write_plan(Edit* edit, Plan* plan) except -1:
     cdef const CallersGrid* grid = edit.grid
-    cdef Py_ssize_t at, col
-    cdef Run run
-    for at in range(edit.count - 1, -1, -1):
-        run = edit.runs[at]
-        while run.cells:
-            col, run.cells = run.col + lowest_bit(run.cells), without_lowest(run.cells)
-            if grid.form == VALUE_ARRAY:
-                restore_value(address_of(grid, run.row, col), grid.cell_type.size, run.old)
-            else:
-                restore_object(grid, run.row, col, <PyObject*><uintptr_t>run.old)
+    cdef Py_ssize_t opened = 0
+    cdef Stroke stroke
+    if grid.form == VALUE_ARRAY:    # each cell that opens equals the one that was clicked
+        edit.plan = plan
+        edit.closed = load_bits(address_of(grid, plan.row, plan.col), grid.cell_type.size)
+    if shows_number(plan):
+        write_number(edit, plan)
+        return 1
+    stroke.next_block = 0
+    while next_stroke(plan, &stroke):
+        write_patch(edit, &stroke.patch, stroke.opened, stroke.mines)
+        opened += stroke.count
+    return opened
+
+
+cdef void close_again(const Edit* edit) noexcept:
+    cdef Palette closed
+    cdef Stroke stroke
+    closed.bits[0], closed.is_flat, closed.is_rising = edit.closed, True, False
+    stroke.next_block = 0
+    while next_stroke(edit.plan, &stroke):
+        paint_array(edit.grid, stroke.patch, stroke.opened, NO_COUNTS, &closed)
+
+
+cdef void exchange_with_copy(const Edit* edit, bint restores) noexcept:
+    """Copy the array in the order of its memory: a line at a time, or else a cell at a time."""
+    cdef const CallersGrid* grid = edit.grid
+    cdef Py_ssize_t lines = grid.rows, line_step = grid.row_step
+    cdef Py_ssize_t length = grid.cols, step = grid.col_step
+    cdef Py_ssize_t line, at, size = grid.cell_type.size
+    cdef char* saved = edit.copy
+    cdef char* cells
+    if abs(line_step) < abs(step):
+        lines, line_step, length, step = length, step, lines, line_step
+    if step == size:
+        length, size = 1, length * size
+    for line in range(lines):
+        for at in range(length):
+            cells = grid.data + line * line_step + at * step
+            memcpy(cells if restores else saved, saved if restores else cells, size)
+            saved += size
+
+
+cdef int save_grid(Edit* edit) except -1:
+    cdef const CallersGrid* grid = edit.grid
+    if grid.form == VALUE_ARRAY:
+        edit.copy = <char*>allocate_large(grid.rows * grid.cols * grid.cell_type.size)
+        if not edit.copy:
+            raise MemoryError
+        exchange_with_copy(edit, False)
     return 0
 
 
-cdef int end_edit(Edit* edit) except -1:
-    cdef Py_ssize_t at
-    try:
-        if not edit.is_kept:
-            undo_runs(edit)
-    finally:
-        for at in range(edit.count if edit.grid.form != VALUE_ARRAY else 0):
-            release(<PyObject*><uintptr_t>edit.runs[at].old)
-        if edit.runs != edit.few:
-            free(edit.runs)
-    return 0
+cdef int undo_edit(Edit* edit) except -1:
+    if edit.copy:
+        exchange_with_copy(edit, True)
+    elif edit.plan:
+        close_again(edit)
+    return restore_objects(&edit.journal, edit.grid)

@@ -6,11 +6,13 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from ..base.status cimport Status
+from ..bits.words cimport count_bits
 
 
 cdef enum:
     # A word owns this many cells of a row. The bits to either side look at the cells beside them.
     WORD_CELLS = 62
+    MOST_BLOCK_ROWS = 30
     # The first search stays about this many rows from the click, and needs no allocation.
     NEAR_REACH = 36
     NEAR_BLOCK_ROWS = 8
@@ -50,9 +52,18 @@ cdef struct Plan:
     uint32_t near_stack[NEAR_BLOCKS]
     uint64_t near_words[NEAR_WORDS]
 
-# Takes the opened cells among the 64 from (row, col) on. mines[-1] and mines[1] are valid too.
-ctypedef int (*Visitor)(Surface*, Py_ssize_t row, Py_ssize_t col, uint64_t opened,
-                        const uint64_t* mines) except -1
+# What a plan opens in one patch, as `Surface.write` takes it. Start with `next_block` at 0.
+cdef struct Stroke:
+    Py_ssize_t next_block
+    Patch patch
+    const uint64_t* opened
+    const uint64_t* mines
+    Py_ssize_t count        # of the opened cells
+    uint64_t clicked        # backs `opened`, for a click that shows a number
+
+# Takes the opened cells among the 64 from (row, col) on.
+ctypedef void (*Visitor)(void* context, Py_ssize_t row, Py_ssize_t col,
+                         uint64_t opened) noexcept nogil
 
 
 # After OK, call `paint` or `discard`. Nothing else leaves memory to free. BAD_INPUT says that the
@@ -61,13 +72,18 @@ cdef Status plan_within(Plan* plan, Surface* surface, Py_ssize_t row, Py_ssize_t
                         Py_ssize_t reach) noexcept nogil
 cdef Status plan_click(Plan* plan, Surface* surface, Py_ssize_t row,
                        Py_ssize_t col) noexcept nogil
-# Both return the number of cells opened. `paint_on` keeps the plan, and takes any surface.
+# Returns the number of cells opened, and discards the plan.
 cdef Py_ssize_t paint(Plan* plan) noexcept nogil
-cdef Py_ssize_t paint_on(Plan* plan, Surface* surface) noexcept nogil
-# For those who need the opened cells in row-major order. It keeps the plan too.
-cdef int visit_strips(Plan* plan, Visitor visit) except -1
+# For those who paint by themselves. False once there is no stroke left.
+cdef bint next_stroke(Plan* plan, Stroke* stroke) noexcept nogil
+# For those who need the opened cells in row-major order.
+cdef void visit_strips(Plan* plan, Visitor visit, void* context) noexcept nogil
 cdef void discard(Plan* plan) noexcept nogil
 
 
 cdef inline bint shows_number(const Plan* plan) noexcept nogil:
     return (plan.around[0] | plan.around[1] | plan.around[2]) != 0
+
+
+cdef inline int number_shown(const Plan* plan) noexcept nogil:
+    return count_bits(plan.around[0] | (plan.around[1] << 3) | (plan.around[2] << 6))

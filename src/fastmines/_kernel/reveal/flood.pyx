@@ -18,7 +18,6 @@ cdef extern from "pages.h" nogil:
 cdef enum:
     REACH_GROWTH = 16
     # A block's state has a bit for each row that is waiting to spread, and READ above those.
-    MOST_BLOCK_ROWS = 30
     READ = 1 << MOST_BLOCK_ROWS
 
 # A block's masks, a word for each row. Rows -1 and `block_rows` can be indexed too.
@@ -133,6 +132,11 @@ cdef inline Block block_at(const Plan* plan, Py_ssize_t at) noexcept nogil:
     return Block(first, first + rows + 2, first + 3 * rows + 4, first + 2 * rows + 3)
 
 
+cdef inline Py_ssize_t band_of(const Plan* plan, Py_ssize_t at) noexcept nogil:
+    """A band is a row of blocks. Their numbers fit in 32 bits, which are quicker to divide."""
+    return <uint32_t>at // <uint32_t>plan.width
+
+
 cdef inline Py_ssize_t first_owned(const Plan* plan, Py_ssize_t across) noexcept nogil:
     return plan.left + across * WORD_CELLS
 
@@ -230,6 +234,31 @@ cdef inline Edges spread_within(Block block, uint64_t waiting, uint64_t all_rows
     return edges
 
 
+cdef inline uint64_t corridor_in(Block block, int rows, uint64_t waiting) noexcept nogil:
+    """The waiting cells, if they are dormant in every row and none beside them is. Else 0."""
+    cdef int row = lowest_bit(waiting)
+    cdef uint64_t cells = block.reached[row] & block.dormant[row], halo = widened(cells)
+    cdef uint64_t differing = (block.dormant[0] & halo) ^ cells
+    differing |= (block.dormant[rows - 1] & halo) ^ cells
+    if differing or without_lowest(waiting):
+        return 0
+    for row in range(rows):
+        differing |= (block.dormant[row] & halo) ^ cells
+    return 0 if differing else cells
+
+
+cdef inline Edges spread_corridor(Block block, int rows, uint64_t cells,
+                                  int last_bit) noexcept nogil:
+    """In a corridor no row need wait for another, so all spread at once."""
+    cdef uint64_t halo = widened(cells)
+    cdef int row
+    for row in range(rows):
+        block.dormant[row] ^= cells
+    for row in range(-1, rows + 1):
+        block.reached[row] |= halo
+    return Edges(low_bits(rows) * (halo & 1), low_bits(rows) * (cells >> last_bit))
+
+
 cdef inline Status reach_beside(Plan* plan, Py_ssize_t down, Py_ssize_t across, uint64_t rows,
                                 uint64_t cell) noexcept nogil:
     """Carry the flood over a side edge, and diagonally past the corners."""
@@ -244,14 +273,18 @@ cdef inline Status reach_beside(Plan* plan, Py_ssize_t down, Py_ssize_t across, 
 
 
 cdef inline Status spread(Plan* plan, Py_ssize_t at) noexcept nogil:
-    cdef Py_ssize_t down = at // plan.width, across = at % plan.width
+    cdef Py_ssize_t down = band_of(plan, at), across = at - down * plan.width
     cdef int rows = plan.block_rows
     cdef Block block = block_at(plan, at)
+    cdef uint64_t waiting = plan.states[at] ^ READ
+    cdef uint64_t corridor = corridor_in(block, rows, waiting) if rows > NEAR_BLOCK_ROWS else 0
     cdef Status status = OK
     cdef Edges edges
     block.reached[-1] = block.reached[rows] = 0
-    edges = spread_within(block, plan.states[at] ^ READ, low_bits(rows),
-                          last_owned_bit(plan, across))
+    if corridor:
+        edges = spread_corridor(block, rows, corridor, last_owned_bit(plan, across))
+    else:
+        edges = spread_within(block, waiting, low_bits(rows), last_owned_bit(plan, across))
     plan.states[at] = READ
     if block.reached[-1]:
         status = reach_cells(plan, down - 1, across, bit(rows - 1), block.reached[-1])
@@ -277,40 +310,59 @@ cdef Status search(Plan* plan) noexcept nogil:
     return status
 
 
-cdef inline Py_ssize_t paint_block(Plan* plan, Surface* surface, Py_ssize_t at) noexcept nogil:
+cdef inline void stroke_of_block(Plan* plan, Py_ssize_t at, Stroke* stroke) noexcept nogil:
     cdef Block block = block_at(plan, at)
-    cdef Patch patch = patch_of(plan, at // plan.width, at % plan.width)
-    cdef Py_ssize_t row, opened = 0
+    cdef Py_ssize_t down = band_of(plan, at)
+    cdef Patch patch = patch_of(plan, down, at - down * plan.width)
+    cdef Py_ssize_t row, count = 0
     for row in range(patch.rows):
         block.reached[row] &= block.hidden[row]
-        opened += count_bits(block.reached[row])
-    surface.write(surface, &patch, block.reached, block.mines)
-    return opened
+        count += count_bits(block.reached[row])
+    stroke.patch, stroke.count = patch, count
+    stroke.opened, stroke.mines = block.reached, block.mines
 
 
-cdef Py_ssize_t paint_on(Plan* plan, Surface* surface) noexcept nogil:
-    cdef Py_ssize_t at, opened = 0
-    cdef Patch patch
-    cdef uint64_t clicked
+cdef inline void stroke_of_click(Plan* plan, Stroke* stroke) noexcept nogil:
+    stroke.patch, stroke.count = patch_of_click(plan), 1
+    stroke.clicked = bit(plan.col - stroke.patch.col)
+    stroke.opened, stroke.mines = &stroke.clicked, &plan.around[1]
+
+
+cdef bint next_stroke(Plan* plan, Stroke* stroke) noexcept nogil:
+    cdef Py_ssize_t at
     if shows_number(plan):
-        patch = patch_of_click(plan)
-        clicked = bit(plan.col - patch.col)
-        surface.write(surface, &patch, &clicked, &plan.around[1])
-        return 1
-    for at in range(plan.first, plan.last + 1):
+        if stroke.next_block:
+            return False
+        stroke_of_click(plan, stroke)
+        stroke.next_block = 1
+        return True
+    for at in range(max(stroke.next_block, plan.first), plan.last + 1):
         if plan.states[at]:
-            opened += paint_block(plan, surface, at)
-    return opened
+            stroke_of_block(plan, at, stroke)
+            stroke.next_block = at + 1
+            return True
+    return False
 
 
 cdef Py_ssize_t paint(Plan* plan) noexcept nogil:
-    cdef Py_ssize_t opened = paint_on(plan, plan.surface)
+    cdef Surface* surface = plan.surface
+    cdef Py_ssize_t at, opened = 0
+    cdef Stroke stroke
+    if shows_number(plan):
+        stroke_of_click(plan, &stroke)
+        surface.write(surface, &stroke.patch, stroke.opened, stroke.mines)
+        return 1
+    for at in range(plan.first, plan.last + 1):
+        if plan.states[at]:
+            stroke_of_block(plan, at, &stroke)
+            surface.write(surface, &stroke.patch, stroke.opened, stroke.mines)
+            opened += stroke.count
     discard(plan)
     return opened
 
 
-cdef int visit_band(Plan* plan, Py_ssize_t down, Visitor visit) except -1:
-    """A band is a row of blocks. The idle stack lists those that were read, as they may be few."""
+cdef void visit_band(Plan* plan, Py_ssize_t down, Visitor visit, void* context) noexcept nogil:
+    """The idle stack lists the blocks that were read, as they may be few."""
     cdef Py_ssize_t across, row, at, count = 0, first = down * plan.width
     cdef Patch patch = patch_of(plan, down, 0)
     cdef Block block
@@ -324,15 +376,13 @@ cdef int visit_band(Plan* plan, Py_ssize_t down, Visitor visit) except -1:
             block = block_at(plan, first + plan.stack[at])
             opened = block.reached[row] & block.hidden[row]
             if opened:
-                visit(plan.surface, patch.row + row, patch_of(plan, down, plan.stack[at]).col,
-                      opened, block.mines + row)
-    return 0
+                visit(context, patch.row + row, patch_of(plan, down, plan.stack[at]).col, opened)
 
 
-cdef int visit_strips(Plan* plan, Visitor visit) except -1:
-    cdef Py_ssize_t down, col = patch_of_click(plan).col
+cdef void visit_strips(Plan* plan, Visitor visit, void* context) noexcept nogil:
+    cdef Py_ssize_t down
     if shows_number(plan):
-        return visit(plan.surface, plan.row, col, bit(plan.col - col), &plan.around[1])
-    for down in range(plan.first // plan.width, plan.last // plan.width + 1):
-        visit_band(plan, down, visit)
-    return 0
+        visit(context, plan.row, plan.col, 1)
+        return
+    for down in range(band_of(plan, plan.first), band_of(plan, plan.last) + 1):
+        visit_band(plan, down, visit, context)

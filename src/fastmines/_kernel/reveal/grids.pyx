@@ -3,68 +3,47 @@
 
 import sys
 
-from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport uint64_t
 
 from ..base.arguments cimport Cell, check_inside, is_inside, parse_cell
-from ..base.marks cimport BOOLEAN, BYTES, TEXT
-from ..base.status cimport BAD_INPUT, OK, OUT_OF_MEMORY, Status, no_memory
-from ..bits.words cimport lowest_bit, without_lowest
-from .callers_grid cimport LAYOUT, OPENED, CallersGrid, begin_grid, end_grid, measure_grid
-from .edits cimport (
-    Edit,
-    begin_edit,
-    check_distinct,
-    check_writable,
-    end_edit,
-    keep_edit,
-    write_strip,
+from ..base.marks cimport BOOLEAN
+from ..base.status cimport OK, no_memory
+from ..bits.words cimport lowest_bit
+from .callers_grid cimport (
+    LAYOUT,
+    OPENED,
+    VALUE_ARRAY,
+    CallersGrid,
+    begin_grid,
+    end_grid,
+    measure_grid,
 )
-from .flood cimport Patch, Plan, Surface, discard, plan_click, shows_number, visit_strips
-from .numbers cimport Numbers, number_at, numbers_of
+from .changes cimport COUNT, Returns, parse_returns, report_nothing, report_plan
+from .clicks cimport Click, begin_click, note_read, plan_in_python
+from .edits cimport Edit, begin_edit, check_writable, end_edit, keep_edit, write_plan
+from .flood cimport Patch, Plan, Surface, discard, shows_number
+from .misnaming cimport check_no_mines, check_open_cell
 from .reading cimport (
-    TRUTHS,
-    check_absence,
+    ALL_TRUE,
+    COUNTS,
     check_labels,
-    check_open_cell,
     labels_for,
     look_for,
+    look_for_mines,
+    look_for_truth,
     read_patch,
 )
-from .wanted cimport ANYTHING, POSITIVE_NUMBERS, ZEROS, Others, want
+from .twins cimport check_distinct
+from .wanted cimport POSITIVE_NUMBERS, ZEROS
 
-
-cdef extern from "Python.h":
-    void PyObject_GC_UnTrack(void* item)
-
-cdef enum:
-    MOST_SHARED_COLUMNS = 1 << 13
 
 cdef struct Pair:
-    Surface surface
-    CallersGrid layout, opened
-    Cell click
-    Py_ssize_t first_read, last_read    # rows
+    Click click
     bint is_first_read
     bint may_be_counts      # no mine was named, and no 1 has yet proved to be one
-    bint is_mask
     uint64_t found_mines    # not 0 once a read past the first has found one
     uint64_t found_closed   # not 0 if the first read found one
-    Edit edit
-    PyObject* cells         # the list of those opened so far
-
-cdef object ZERO = 0, ONE = 1
-cdef list COLUMNS = []
-cdef uint8_t ALL_TRUE[64]
-memset(ALL_TRUE, 1, sizeof(ALL_TRUE))
-
-
-cdef inline void look_for_truth(CallersGrid* grid, PyObject* value, double number,
-                                Others others) noexcept:
-    """For a grid of true and false, whose mark the caller has not named."""
-    want(&grid.wanted, value, number, grid.cell_type.kind not in (TEXT, BYTES), others)
-    grid.wanted.zero, grid.wanted.one = <PyObject*>ZERO, <PyObject*>ONE
+    CallersGrid layout, opened
 
 
 cdef int check_first_mine(Pair* pair, const Patch* patch, const uint64_t* mines) except -1:
@@ -90,20 +69,17 @@ cdef int check_first_mine(Pair* pair, const Patch* patch, const uint64_t* mines)
 
 cdef bint read_pair(Surface* surface, const Patch* patch, uint64_t* mines,
                     uint64_t* hidden) except False:
-    """The flood calls this with the GIL held. At an error it gives up, and leaves the error set."""
     cdef Pair* pair = <Pair*>surface
-    cdef Patch strip = Patch(pair.click.row, patch.col, 1, patch.cols)
+    cdef Patch strip = Patch(pair.click.cell.row, patch.col, 1, patch.cols)
     cdef Py_ssize_t at
+    note_read(&pair.click, patch)
     read_patch(&pair.layout, patch, mines)
     if pair.is_first_read:      # the 3x3 around the click, of which only the click can be opened
-        pair.first_read, pair.last_read = patch.row, patch.row + patch.rows - 1
         at, pair.is_first_read = strip.row - patch.row, False
         read_patch(&pair.opened, &strip, hidden + at)
         pair.found_mines, pair.found_closed = 0, hidden[at]
         hidden[at] &= ~mines[at]
     else:
-        pair.first_read = min(pair.first_read, patch.row)
-        pair.last_read = max(pair.last_read, patch.row + patch.rows - 1)
         read_patch(&pair.opened, patch, hidden)
         for at in range(patch.rows):
             hidden[at] &= ~mines[at]
@@ -113,96 +89,70 @@ cdef bint read_pair(Surface* surface, const Patch* patch, uint64_t* mines,
     return True
 
 
-ctypedef bint (*Reader)(Surface*, const Patch*, uint64_t*, uint64_t*) noexcept nogil
+cdef tuple expected_in_layout(const Pair* pair, tuple labels):
+    """What a layout with no mines may hold beside counts."""
+    if labels is ALL_TRUE:
+        return ()
+    expected = () if labels is COUNTS else labels
+    if pair.layout.source == pair.opened.source:
+        return (<object>pair.opened.marks[0].value, *expected)
+    return expected
 
 
-cdef int plan_pair(Plan* plan, Pair* pair) except -1:
-    """Whether the click opens any cell."""
-    cdef Status status
-    pair.surface = Surface(pair.layout.rows, pair.layout.cols, <Reader><void*>read_pair, NULL)
-    pair.is_first_read = True
-    status = plan_click(plan, &pair.surface, pair.click.row, pair.click.col)
-    if status == OUT_OF_MEMORY:
-        raise MemoryError
-    return -1 if status == BAD_INPUT else status == OK   # -1 passes on the error that is set
-
-
-cdef inline object column_number(Py_ssize_t col):
-    """Shared integers make a huge list a third smaller, and that much quicker to drop."""
-    if col >= MOST_SHARED_COLUMNS:
-        return col
-    while col >= len(COLUMNS):
-        COLUMNS.append(len(COLUMNS))
-    return COLUMNS[col]
-
-
-cdef inline int list_strip(list cells, object row, Py_ssize_t first, uint64_t opened) except -1:
-    cdef Py_ssize_t col
-    while opened:
-        col, opened = first + lowest_bit(opened), without_lowest(opened)
-        cell = (row, column_number(col))
-        PyObject_GC_UnTrack(<void*>cell)    # a pair of integers is in no cycle
-        cells.append(cell)
-    return 0
-
-
-cdef int open_strip(Surface* surface, Py_ssize_t row, Py_ssize_t col, uint64_t opened,
-                    const uint64_t* mines) except -1:
-    cdef Pair* pair = <Pair*>surface
-    cdef Numbers numbers
-    cdef uint8_t counts[64]
-    cdef uint64_t left = opened
-    list_strip(<list>pair.cells, row, col, opened)
-    if pair.is_mask:
-        return write_strip(&pair.edit, row, col, opened, ALL_TRUE)
-    numbers = numbers_of(mines)
-    while left:
-        counts[lowest_bit(left)] = number_at(numbers, lowest_bit(left))
-        left = without_lowest(left)
-    return write_strip(&pair.edit, row, col, opened, counts)
-
-
-cdef inline int check_marks(Pair* pair, const Plan* plan, bint opens) except -1:
+cdef inline int check_marks(Pair* pair, Plan* plan, bint opens, object mine,
+                            tuple labels) except -1:
     """A click finds a closed cell and a mine, as a rule. If not, a mark may be wrongly named."""
-    if not (pair.found_closed or pair.is_mask):
-        check_open_cell(&pair.opened, pair.click)
-    elif opens and not (shows_number(plan) or pair.found_mines):
-        if pair.layout.wanted.others == ANYTHING:
-            check_absence(&pair.layout)
+    if not pair.found_closed:
+        # An array's type has vouched for the form of its mark.
+        if labels is not ALL_TRUE and pair.opened.form != VALUE_ARRAY:
+            check_open_cell(&pair.opened, pair.click.cell)
+    elif opens and mine is not None and not (shows_number(plan) or pair.found_mines):
+        check_no_mines(&pair.layout, plan, mine, expected_in_layout(pair, labels))
     return 0
 
 
-cdef list flood_pair(Pair* pair, tuple labels):
-    cdef Plan plan
-    cdef list cells = []
-    cdef bint opens = plan_pair(&plan, pair)
+cdef inline object open_cells(CallersGrid* opened, Plan* plan, tuple labels, Returns returns):
+    cdef Edit edit
+    cdef Py_ssize_t count
+    begin_edit(&edit, opened, labels)
     try:
-        check_distinct(&pair.opened, pair.first_read, pair.last_read)
-        check_marks(pair, &plan, opens)
+        count = write_plan(&edit, plan)
+        answer = count if returns == COUNT else report_plan(plan, returns)
+        keep_edit(&edit)
+    finally:
+        end_edit(&edit)
+    return answer
+
+
+cdef inline object flood_pair(Pair* pair, Cell cell, object mine, tuple labels, Returns returns):
+    cdef Plan plan
+    begin_click(&pair.click, &pair.layout, cell, read_pair)
+    pair.is_first_read = True
+    pair.may_be_counts = mine is None and pair.layout.cell_type.kind != BOOLEAN
+    cdef bint opens = plan_in_python(&plan, &pair.click) == OK
+    try:
+        check_distinct(&pair.opened, pair.click.first_read, pair.click.last_read)
+        check_marks(pair, &plan, opens, mine, labels)
         if opens:
-            pair.cells = <PyObject*>cells
-            begin_edit(&pair.edit, &pair.opened, labels)
-            try:
-                visit_strips(&plan, open_strip)
-                keep_edit(&pair.edit)
-            finally:
-                end_edit(&pair.edit)
+            return open_cells(&pair.opened, &plan, labels, returns)
     finally:
         discard(&plan)
-    return cells
+    return report_nothing(returns)
 
 
-def flood(layout, opened, cell, *, mine=None, hidden=None, labels=None):
+def flood(layout, opened, cell, mine=None, hidden=None, labels=None, *, returns="cells"):
     """Open a cell on a program's own two grids, in place, and return the cells opened.
 
     Each grid is a list of rows or a 2-D array. Mines are the 1s of `layout`, or its equals of
-    `mine`. `opened` is a mask, which is set to true; or its equals of `hidden` are the closed
-    cells, and each gets its count, or `labels[count]`. After an error the grids are as they were.
+    `mine`, which may be a set of values. `opened` is a mask, which is set to true; or its equals of
+    `hidden` are the closed cells, and each gets its count, or `labels[count]`. `returns` is "cells"
+    for a list, "array" for an (n, 2) array, or "count". After an error the grids are as they were.
     """
+    cdef Returns wanted = parse_returns(returns)
     cdef Pair pair
-    cdef tuple written = TRUTHS
-    cdef list cells = None
-    parse_cell(cell, &pair.click)
+    cdef Cell click
+    cdef object answer = None
+    parse_cell(cell, &click)
     begin_grid(&pair.layout, LAYOUT)
     begin_grid(&pair.opened, OPENED)
     try:
@@ -213,30 +163,29 @@ def flood(layout, opened, cell, *, mine=None, hidden=None, labels=None):
                 f"layout is {pair.layout.rows}x{pair.layout.cols}, "
                 f"but opened is {pair.opened.rows}x{pair.opened.cols}"
             )
-        if not is_inside(pair.click, pair.layout.rows, pair.layout.cols):
-            check_inside(cell, pair.click, pair.layout.rows, pair.layout.cols)
-        pair.may_be_counts = mine is None and pair.layout.cell_type.kind != BOOLEAN
-        pair.is_mask = hidden is None
+        if not is_inside(click, pair.layout.rows, pair.layout.cols):
+            check_inside(cell, click, pair.layout.rows, pair.layout.cols)
         if mine is None:
-            look_for_truth(&pair.layout, <PyObject*>ONE, 1, ZEROS)
+            look_for_truth(&pair.layout, True, ZEROS)
         else:
-            _mine = look_for(&pair.layout, mine)    # the grid only borrows it
+            _mines = look_for_mines(&pair.layout, mine)     # the grid only borrows them
         if hidden is not None:
             _hidden = look_for(&pair.opened, hidden)
             written = labels_for(&pair.opened, labels)
             if layout is opened and mine is not None:
                 check_labels(&pair.layout, written)
         elif labels is None:
-            look_for_truth(&pair.opened, <PyObject*>ZERO, 0, POSITIVE_NUMBERS)
+            look_for_truth(&pair.opened, False, POSITIVE_NUMBERS)
+            written = ALL_TRUE
         else:
             raise TypeError("labels needs hidden, the value of a closed cell, which cannot be "
                             "None: without it, opened is a mask and is set to true")
         check_writable(&pair.opened)
-        cells = flood_pair(&pair, written)
+        answer = flood_pair(&pair, click, mine, written, wanted)
     finally:
         end_grid(&pair.layout)
         end_grid(&pair.opened)
         # An except clause would save the thread's state at every click, at a twentieth of its time.
-        if cells is None and isinstance(sys.exception(), MemoryError):
+        if answer is None and isinstance(sys.exception(), MemoryError):
             raise no_memory("this click; the grids are unchanged") from None
-    return cells
+    return answer

@@ -2,22 +2,31 @@
 """The reveal on plain lists of plain strings, worked on where they lie.
 
 None of the caller's code can run here, so items are borrowed. At anything unusual, right or wrong,
-the click is abandoned before it has changed a cell, and `sequences` takes it over.
+the click is abandoned before it has changed a cell, and `boards` takes it over.
 """
 
 from cpython.object cimport PyObject
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free, malloc, qsort
-from libc.string cimport memcpy
 
 from ..base.arguments cimport Cell, is_inside, parse_cell
+from ..base.holds cimport HAS_GIL
 from ..base.status cimport HITS_MINE, NO_CHANGE, OK, Status
 from ..bits.lanes cimport match_pointers
 from ..bits.words cimport bit, low_bits, lowest_bit, without_lowest
+from .boards cimport update_any_board
 from .flood cimport Patch, Plan, Surface, discard, paint, plan_click
-from .letters cimport EXPLODED_MINE, HIDDEN_EMPTY, HIDDEN_MINE, is_foreign, is_mine, letter_for
+from .letters cimport (
+    EXPLODED_MINE,
+    HIDDEN_EMPTY,
+    HIDDEN_MINE,
+    as_byte,
+    is_foreign,
+    is_mine,
+    letter_for,
+    shows_count,
+)
 from .numbers cimport Numbers, not_blank, number_at, numbers_of
-from .sequences cimport update_sequences
+from .twins cimport find_twins
 
 
 # The flood is nogil code, but this module calls it, and is called back, with the GIL held.
@@ -29,12 +38,8 @@ cdef extern from "Python.h" nogil:
     PyObject** PySequence_Fast_ITEMS(PyObject* sequence)
     Py_ssize_t PyUnicode_GET_LENGTH(PyObject* text)
     Py_UCS4 PyUnicode_READ_CHAR(PyObject* text, Py_ssize_t index)
-    Py_ssize_t Py_REFCNT(PyObject* item)
     void Py_INCREF(PyObject* item)
     void Py_DECREF(PyObject* item)
-
-cdef enum:
-    FEW_ROWS = 64
 
 # CPython shares its one-character strings, so nearly every cell is one of these very objects.
 cdef tuple STRINGS = tuple([chr(code) for code in range(128)])
@@ -57,14 +62,15 @@ cdef inline bint read_row(PyObject** cells, int count, uint64_t* mines,
         at = lowest_bit(others)
         if not PyUnicode_CheckExact(cells[at]) or PyUnicode_GET_LENGTH(cells[at]) != 1:
             return False
-        letter = PyUnicode_READ_CHAR(cells[at], 0)
+        letter, others = PyUnicode_READ_CHAR(cells[at], 0), without_lowest(others)
+        if shows_count(letter):
+            continue
         if letter == HIDDEN_EMPTY:
             empty |= bit(at)
-        elif is_mine(letter):
+        elif is_mine(as_byte(letter)):
             mined |= bit(at)
-        elif is_foreign(letter):
+        elif is_foreign(as_byte(letter)):
             return False
-        others = without_lowest(others)
     mines[0], hidden[0] = mined, empty
     return True
 
@@ -114,38 +120,13 @@ cdef void write_lists(Surface* surface, const Patch* patch, const uint64_t* open
                       opened[row], numbers_of(mines + row))
 
 
-cdef int compare_addresses(const void* a, const void* b) noexcept nogil:
-    cdef size_t first = (<size_t*>a)[0], second = (<size_t*>b)[0]
-    return (first > second) - (first < second)
-
-
-cdef bint are_distinct(PyObject** rows, Py_ssize_t count) noexcept:
-    """Whether no two rows are the same list. Also False if that cannot be told."""
-    cdef Py_ssize_t at
-    cdef PyObject** ordered
-    cdef bint distinct = True
-    if count <= FEW_ROWS:
-        for at in range(1, count):
-            if Py_REFCNT(rows[at]) > 1 and match_pointers(<void**>rows, <int>at, rows[at]):
-                return False
-        return True
-    ordered = <PyObject**>malloc(count * sizeof(PyObject*))
-    if not ordered:
-        return False
-    memcpy(ordered, rows, count * sizeof(PyObject*))
-    qsort(ordered, count, sizeof(PyObject*), compare_addresses)
-    for at in range(1, count):
-        distinct &= ordered[at] != ordered[at - 1]
-    free(ordered)
-    return distinct
-
-
 cdef inline bint update_lists(PyObject* board, Cell cell) noexcept:
     """Make the click and return True, or change nothing and return False."""
     cdef Lists lists
     cdef Plan plan
     cdef Status status
     cdef PyObject** clicked
+    cdef Py_ssize_t twins[2]
     if not (PyList_CheckExact(board) or PyTuple_CheckExact(board)):
         return False
     lists.rows = PySequence_Fast_ITEMS(board)
@@ -157,7 +138,8 @@ cdef inline bint update_lists(PyObject* board, Cell cell) noexcept:
         return False
     lists.first_read = lists.last_read = cell.row
     status = plan_click(&plan, &lists.surface, cell.row, cell.col)
-    if not are_distinct(lists.rows + lists.first_read, lists.last_read - lists.first_read + 1):
+    if find_twins(lists.rows + lists.first_read, lists.last_read - lists.first_read + 1,
+                  twins) != OK:
         discard(&plan)
         return False
     if status == OK:
@@ -176,6 +158,7 @@ def update_board(board, click):
     """
     cdef Cell cell
     parse_cell(click, &cell)
-    if not update_lists(<PyObject*>board, cell):
-        update_sequences(board, click, cell)
+    # Only the GIL keeps every row as it is from the plan to the paint.
+    if not (HAS_GIL and update_lists(<PyObject*>board, cell)):
+        update_any_board(board, click, cell)
     return board

@@ -20,7 +20,8 @@ from libc.string cimport memcpy
 from ..base.marks cimport BOOLEAN, FLOATING, SIGNED, CellType
 from ..base.objects cimport is_small_integer, small_integer
 from ..bits.lanes cimport match_bytes, match_pointers
-from ..bits.words cimport low_bits, lowest_bit
+from ..bits.words cimport low_bits, lowest_bit, prefetch
+from .byte_surface cimport NEXT_PATCH
 from .wanted cimport ANYTHING, POSITIVE_NUMBERS, ZEROS, Others, Wanted, want
 
 
@@ -44,6 +45,13 @@ ctypedef fused Item:
     int64_t
     float
     double
+
+# A patch's width. Most clicks read only strips of three, whose code is compiled apart, so that it
+# is unrolled and spared the vectors' set-up.
+ctypedef uint8_t Three
+ctypedef fused Width:
+    Three
+    int
 
 
 cdef inline bint may_be_other(Others others, double number) noexcept nogil:
@@ -108,7 +116,7 @@ cdef inline bint match_objects(const Wanted* wanted, PyObject** items, int count
 cdef struct Strided:
     const char* first
     Py_ssize_t row_step, col_step   # in bytes
-    int rows, cols
+    int rows
 
 
 # What the cells of a patch add up to, from which they can be judged at once.
@@ -138,47 +146,58 @@ cdef inline uint64_t match_strip(const Wanted* wanted, Item own, const char* fir
     return found
 
 
-cdef inline uint64_t match_bits(const char* first, int count, Item own) noexcept nogil:
-    """For cells with no gaps that are bytes, or aligned and as wide as a pointer."""
+cdef inline uint64_t match_bits(const char* first, int count, Py_ssize_t room,
+                                Item own) noexcept nogil:
+    """For aligned cells with no gaps. `room` is the bytes that are known to be the array's."""
     cdef uint8_t spare[64]
     cdef void* bits = NULL
-    if sizeof(Item) == 1:
-        memcpy(spare, first, count)     # a vector may not reach past the row
-        return match_bytes(spare, count, <uint8_t>own) & low_bits(count)
-    memcpy(&bits, &own, min(sizeof(Item), sizeof(bits)))
-    return match_pointers(<void**>first, count, bits)
+    cdef int at
+    if sizeof(Item) == sizeof(void*):
+        memcpy(&bits, &own, min(sizeof(Item), sizeof(bits)))
+        return match_pointers(<void**>first, count, bits)
+    if sizeof(Item) > 1:
+        for at in range(count):
+            spare[at] = (<Item*>first)[at] == own
+        return match_bytes(spare, count, True) & low_bits(count)
+    if count == 64 or room >= 64:
+        return match_bytes(<uint8_t*>first, count, <uint8_t>own) & low_bits(count)
+    memcpy(spare, first, count)
+    return match_bytes(spare, count, <uint8_t>own) & low_bits(count)
 
 
-cdef inline bint match_by_vectors(const Wanted* wanted, Item own, const char* first,
-                                  Py_ssize_t step, int count, uint64_t* matches) noexcept nogil:
+cdef inline bint match_by_vectors(Others others, Item own, const char* first, int count,
+                                  Py_ssize_t room, uint64_t* matches) noexcept nogil:
     """Serves the usual arrays by their bits alone, and gives up wherever those cannot tell."""
-    if (step != sizeof(Item) or sizeof(Item) not in (1, sizeof(void*))
-            or <intptr_t>first % sizeof(Item)):
-        return False
-    matches[0] = match_bits(first, count, own)
-    if wanted.others != ANYTHING:
-        return (matches[0] | match_bits(first, count, <Item>(1 - own))) == low_bits(count)
+    prefetch(first, NEXT_PATCH * sizeof(Item))
+    matches[0] = match_bits(first, count, room, own)
+    if others != ANYTHING:
+        return (matches[0] | match_bits(first, count, room, <Item>(1 - own))) == low_bits(count)
     if Item is float or Item is double:
         return own < 0 or own > 0   # 0 and NaN each have several forms
     else:
         return True
 
 
-cdef inline bint match_typed(const Wanted* wanted, Strided cells, uint64_t* matches,
+cdef inline bint match_typed(const Wanted* wanted, Strided cells, Width width, uint64_t* matches,
                              Item own) noexcept nogil:
     cdef const char* first = cells.first
+    cdef const char* last = first + (cells.rows - 1) * cells.row_step
     cdef Tally tally = Tally(0, False)
+    cdef Others others = wanted.others
     cdef int row
+    cdef bint is_packed = (cells.col_step == sizeof(Item)
+                           and (<intptr_t>first | cells.row_step) % sizeof(Item) == 0)
     own = <Item>wanted.number
-    if cells.cols == 3:     # as for most clicks: unrolled, and spared the vectors' set-up
-        for row in range(cells.rows):
+    for row in range(cells.rows):
+        if Width is Three:
             matches[row] = match_strip(wanted, own, first, cells.col_step, 3, &tally)
-            first += cells.row_step
-    else:
-        for row in range(cells.rows):
-            if not match_by_vectors(wanted, own, first, cells.col_step, cells.cols, matches + row):
-                matches[row] = match_strip(wanted, own, first, cells.col_step, cells.cols, &tally)
-            first += cells.row_step
+        # Nearly all of a large grid is rows of 64, which are unrolled.
+        elif not (is_packed and (
+            match_by_vectors(others, own, first, 64, 64, matches + row) if width == 64
+            else match_by_vectors(others, own, first, width, last + width - first, matches + row)
+        )):
+            matches[row] = match_strip(wanted, own, first, cells.col_step, width, &tally)
+        first += cells.row_step
     if Item is float or Item is double:
         return not tally.has_bad_float
     else:
@@ -186,36 +205,36 @@ cdef inline bint match_typed(const Wanted* wanted, Strided cells, uint64_t* matc
                 or may_be_other(wanted.others, <Item>tally.integers))
 
 
-cdef inline bint match_booleans(const Wanted* wanted, Strided cells,
+cdef inline bint match_booleans(const Wanted* wanted, Strided cells, Width width,
                                 uint64_t* matches) noexcept nogil:
     """Any byte but 0 is True."""
     cdef Wanted false
     cdef int row
     want(&false, NULL, 0, True, ANYTHING)
-    match_typed(&false, cells, matches, <uint8_t>0)
+    match_typed(&false, cells, width, matches, <uint8_t>0)
     if wanted.number:
         for row in range(cells.rows):
-            matches[row] ^= low_bits(cells.cols)
+            matches[row] ^= low_bits(width)
     return True
 
 
-cdef inline bint match_array(const Wanted* wanted, CellType cell_type, Strided cells,
+cdef inline bint match_array(const Wanted* wanted, CellType cell_type, Strided cells, Width width,
                              uint64_t* matches) noexcept nogil:
     """The wanted number must fit the type. A character is read as its unsigned code."""
     cdef bint is_signed = cell_type.kind == SIGNED
     if cell_type.kind == BOOLEAN:
-        return match_booleans(wanted, cells, matches)
+        return match_booleans(wanted, cells, width, matches)
     if cell_type.kind == FLOATING:
-        return (match_typed(wanted, cells, matches, <double>0) if cell_type.size == 8
-                else match_typed(wanted, cells, matches, <float>0))
+        return (match_typed(wanted, cells, width, matches, <double>0) if cell_type.size == 8
+                else match_typed(wanted, cells, width, matches, <float>0))
     if cell_type.size == 8:
-        return (match_typed(wanted, cells, matches, <int64_t>0) if is_signed
-                else match_typed(wanted, cells, matches, <uint64_t>0))
+        return (match_typed(wanted, cells, width, matches, <int64_t>0) if is_signed
+                else match_typed(wanted, cells, width, matches, <uint64_t>0))
     if cell_type.size == 4:
-        return (match_typed(wanted, cells, matches, <int32_t>0) if is_signed
-                else match_typed(wanted, cells, matches, <uint32_t>0))
+        return (match_typed(wanted, cells, width, matches, <int32_t>0) if is_signed
+                else match_typed(wanted, cells, width, matches, <uint32_t>0))
     if cell_type.size == 2:
-        return (match_typed(wanted, cells, matches, <int16_t>0) if is_signed
-                else match_typed(wanted, cells, matches, <uint16_t>0))
-    return (match_typed(wanted, cells, matches, <int8_t>0) if is_signed
-            else match_typed(wanted, cells, matches, <uint8_t>0))
+        return (match_typed(wanted, cells, width, matches, <int16_t>0) if is_signed
+                else match_typed(wanted, cells, width, matches, <uint16_t>0))
+    return (match_typed(wanted, cells, width, matches, <int8_t>0) if is_signed
+            else match_typed(wanted, cells, width, matches, <uint8_t>0))

@@ -3,6 +3,9 @@
 from cpython.object cimport PyObject
 
 
+cdef enum:
+    MOST_MARKS = 64     # that a caller may name for the mines
+
 # What the other cells may hold.
 cdef enum Others:
     ZEROS

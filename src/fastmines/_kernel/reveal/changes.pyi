@@ -1,0 +1,3 @@
+from fastmines._base.types import Changed, Returns
+
+def no_changes(returns: Returns) -> Changed: ...
