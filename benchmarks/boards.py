@@ -71,6 +71,37 @@ def buffer_click(reveal: Callable[..., Any], scene: Scene) -> Job:
     )
 
 
+def array_click(click_on: Callable[..., Any], original: np.ndarray) -> Job:
+    """A click on a fresh copy of an array."""
+    grid = original.copy()
+    return Job(lambda: click_on(grid), grid.size, lambda: np.copyto(grid, original))
+
+
+def letters_click(scene: Scene, dtype: str) -> Job:
+    cells, click = scene
+    board = np.array(fastmines.to_board(cells), dtype)
+    return array_click(lambda letters: fastmines.update_board(letters, click)[click], board)
+
+
+def counted_flood(scene: Scene, dtype: str, hidden: int | None) -> Job:
+    cells, click = scene
+    layout = (cells == MINE).astype(dtype)
+    return array_click(
+        lambda opened: fastmines.flood(layout, opened, click, hidden=hidden, returns="count"),
+        np.full(cells.shape, hidden or 0, dtype),
+    )
+
+
+def counted_move(scene: Scene) -> Job:
+    cells, click = scene
+    fresh, games = fastmines.Game.from_layout(cells == MINE), []
+
+    def reset() -> None:
+        games[:] = [fresh.copy()]
+
+    return Job(lambda: games[0].reveal(click, returns="count"), cells.size, reset)
+
+
 def room_clicks(side: int, *, lists: bool) -> Job:
     """A click that opens a walled 9x9 room in the middle of the board."""
     cells = random_cells(side, side, side * side // 5)

@@ -1,5 +1,6 @@
 """What people use today to reveal a cell."""
 
+import cv2
 import ms_toollib
 import numpy as np
 from scipy import ndimage
@@ -11,6 +12,9 @@ from benchmarks.jobs import Job
 Board = list[list[str]]
 OFFSETS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
 PEER_HIDDEN = 10
+LETTERS = np.frombuffer(b"B12345678".ljust(256), np.uint8)
+
+cv2.setNumThreads(1)
 
 
 def recursion(board: Board, click: tuple[int, int]) -> Board:
@@ -82,6 +86,20 @@ def labelling(cells: np.ndarray, click: tuple[int, int]) -> int:
     return int(np.count_nonzero(opened))
 
 
+def flood_filling(cells: np.ndarray, click: tuple[int, int]) -> int:
+    """`cv2.floodFill` and the rest of the job, for a click on a blank cell.
+
+    NumPy's sums are quicker than OpenCV's box filter.
+    """
+    counts, hidden = _box_sum(cells == MINE), cells == EMPTY
+    blank = ((counts == 0) & hidden).view(np.uint8)
+    cv2.floodFill(blank, None, click[::-1], 2, flags=8)
+    opened = cv2.dilate((blank == 2).view(np.uint8), np.ones((3, 3), np.uint8))
+    opened &= hidden
+    cv2.copyTo(cv2.LUT(counts, LETTERS), opened, cells)
+    return cv2.countNonZero(opened)
+
+
 def adding_around(grid: list[list[int]], mine: int) -> list[list[int]]:
     """What a program does once it has put its mines in a grid of zeros."""
     rows, cols = len(grid), len(grid[0])
@@ -96,7 +114,7 @@ def adding_around(grid: list[list[int]], mine: int) -> list[list[int]]:
 
 
 def peer_numbers(layout: np.ndarray) -> list[list[int]]:
-    return np.where(layout, -1, fastmines.count_adjacent(layout).astype(int)).tolist()
+    return np.where(layout, -1, fastmines.count_adjacent(layout)).tolist()
 
 
 def refresh_board(scene: Scene, calls: int = 10) -> Job:

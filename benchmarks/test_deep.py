@@ -64,7 +64,7 @@ def test_slowest_move(report):
 def test_estimate(report):
     layout = fastmines.deal(fastmines.Spec(316, 316, 29_100), seed=82)
     view = np.full(layout.shape, fastmines.HIDDEN)
-    numbers = np.where(layout, fastmines.HIDDEN, fastmines.count_adjacent(layout).astype(int))
+    numbers = np.where(layout, fastmines.HIDDEN, fastmines.count_adjacent(layout))
     view[1::2, 1::2] = numbers[1::2, 1::2]
     seconds = seconds_for(fastmines.analyze, view, 29_100, tries=3)
     report("analyze, 316×316 with every fourth cell open", f"{seconds:.2f} s")

@@ -39,9 +39,11 @@ def test_reveal(compare, percent, target):
     job = WORKLOADS[f"reveal-{percent}%"]()
     scene = boards.largest_opening(2000, 2000, 40_000 * percent)
     labelling = boards.buffer_click(baselines.labelling, scene)
-    np.testing.assert_equal(output_of(job), output_of(labelling))
+    filling = boards.buffer_click(baselines.flood_filling, scene)
+    for baseline in (labelling, filling):
+        np.testing.assert_equal(output_of(job), output_of(baseline))
     work = f"reveal, 2000×2000, {percent}% mines, a cell"
-    compare(work, job, {"NumPy and SciPy": labelling}, at_least=target)
+    compare(work, job, {"NumPy and SciPy": labelling, "OpenCV": filling}, at_least=target)
 
 
 def test_count_adjacent(compare):

@@ -1,5 +1,6 @@
 """The fixed workloads. The regression gate and pytest-benchmark both run these."""
 
+import copy
 import os
 import tempfile
 from collections.abc import Callable
@@ -101,7 +102,7 @@ def scattered_position(side: int) -> Job:
     """Too many layouts for a double to count."""
     layout = fastmines.deal(Spec.from_density(side, side, 0.2), seed=1)
     opened = fastmines.deal(Spec.from_density(side, side, 0.1), seed=2) & ~layout
-    view = np.where(opened, fastmines.count_adjacent(layout).view(np.int8), np.int8(-1))
+    view = np.where(opened, fastmines.count_adjacent(layout), np.int8(-1))
     return analysing([view], int(layout.sum()))
 
 
@@ -196,6 +197,21 @@ def conversion() -> Job:
     return Job(lambda: fastmines.to_cells(fastmines.to_board(cells)), cells.size)
 
 
+def large_scene() -> boards.Scene:
+    return boards.largest_opening(1000, 1000, 10_000)
+
+
+def on_board(function: Callable[[Any], object], dress: Callable[[Any], object]) -> Job:
+    cells = boards.random_cells(1000, 1000, 150_000)
+    board = dress(fastmines.to_board(cells))
+    return Job(lambda: function(board), cells.size)
+
+
+def game_copies() -> Job:
+    game = fastmines.Game(Spec(24, 30, 100), seed=1, start=(0, 0))
+    return Job(lambda: [copy.copy(game) for _ in range(200)][-1].view, 200)
+
+
 WORKLOADS: dict[str, Callable[[], Job]] = {
     "lists-sparse": lambda: lists(boards.largest_opening(50, 50, 50), 20),
     "lists-expert": lambda: lists(boards.largest_opening(16, 30, 99), 100),
@@ -207,6 +223,10 @@ WORKLOADS: dict[str, Callable[[], Job]] = {
     "reveal-open": lambda: buffer(boards.pattern("open", 2000)),
     "reveal-corridor": lambda: buffer(boards.pattern("corridor", 2000)),
     "reveal-column": lambda: buffer(boards.pattern("column", 2000)),
+    "letters-array": lambda: boards.letters_click(large_scene(), "U1"),
+    "letters-objects": lambda: boards.letters_click(large_scene(), "O"),
+    "flood-mask": lambda: boards.counted_flood(large_scene(), "bool", None),
+    "flood-view": lambda: boards.counted_flood(large_scene(), "int8", -1),
     "flood-arrays": lambda: boards.grid_games(fastmines.flood, 20, lists=False),
     "flood-lists": lambda: boards.grid_games(fastmines.flood, 20, lists=True),
     "fill-arrays": lambda: boards.grid_counts(fastmines.fill_counts, 100, lists=False),
@@ -215,6 +235,8 @@ WORKLOADS: dict[str, Callable[[], Job]] = {
     "adjacency-stack": lambda: stack_adjacency("beginner"),
     **{f"one-{name}": partial(small_calls, call) for name, call in SMALL_CALLS.items()},
     "conversion": conversion,
+    "to-cells-array": lambda: on_board(fastmines.to_cells, np.array),
+    "adjacency-lists": lambda: on_board(fastmines.count_adjacent, list),
     "deal": lambda: dealing("expert", 20_000),
     "deal-no-guess": lambda: dealing("expert", 1000, no_guess=True, first_click="opening"),
     "deal-repair": lambda: dealing(Spec(16, 30, 170), 200, no_guess="repair"),
@@ -223,6 +245,7 @@ WORKLOADS: dict[str, Callable[[], Job]] = {
     "measure-large": lambda: on_stack(fastmines.measure, Spec(100, 100, 2000), 200),
     "zini": lambda: on_stack(fastmines.zini, "expert", 2000),
     "game": game_moves,
+    "game-copy": game_copies,
     "game-large": large_game,
     "simple": lambda: playing("expert", 100_000, "simple"),
     "simple-large": lambda: playing(Spec(100, 100, 1000), 1000, "simple", first_click="opening"),

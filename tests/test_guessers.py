@@ -59,7 +59,7 @@ def test_positions_are_true_views_where_a_guess_is_due_and_stay_as_they_were(spe
     assert sum(map(len, kept)) == result.guesses > 0
     for positions in kept:
         assert "noise" not in vars(positions)  # it costs nothing until it is asked for
-        numbers = np.where(layouts, HIDDEN, count_adjacent(layouts).astype(int))[positions.indices]
+        numbers = np.where(layouts, HIDDEN, count_adjacent(layouts))[positions.indices]
         assert ((positions.views == HIDDEN) | (positions.views == numbers)).all()
         expected = [analyze(view, spec.mines).probabilities for view in positions.views]
         np.testing.assert_allclose(positions.probabilities, expected, rtol=1e-12)

@@ -1,5 +1,7 @@
 import ast
 import doctest
+import inspect
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -56,6 +58,21 @@ def test_the_examples_in_the_docs_are_true(page, tmp_path, monkeypatch):
     results = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     assert results.attempted
     assert not results.failed
+
+
+def test_arguments_that_the_docs_show_in_order_may_be_given_by_position():
+    public = [getattr(fastmines, name) for name in fastmines.__all__]
+    owners = [fastmines, *filter(inspect.isclass, public)]
+    text, checked = "".join(page.read_text("utf-8") for page in PAGES), set()
+    for name, arguments in re.findall(r"`(\w+)\(([^`]*=[^`]*)\)`", text):
+        shown = [word.partition("=")[0] for word in arguments.partition(", *")[0].split(", ")]
+        for function in filter(callable, (getattr(owner, name, None) for owner in owners)):
+            signature = inspect.signature(function).parameters
+            parameters = [one for one in signature.values() if one.name != "self"][: len(shown)]
+            if [one.name for one in parameters] == shown:
+                assert parameters[-1].kind != inspect.Parameter.KEYWORD_ONLY, name
+                checked.add(name)
+    assert checked >= {"flood", "fill_counts", "count_adjacent", "to_text", "rollouts"}
 
 
 def test_public_modules_are_attributes_of_the_package():

@@ -16,6 +16,8 @@ from fastmines import (
     Spec,
     analyze,
     deal,
+    flood,
+    probabilities,
 )
 from tests.positions import view_of
 from tests.reference import solver as reference
@@ -217,7 +219,10 @@ def test_it_prints_as_a_heat_map():
         ([[HIDDEN, 9]], 1, ValueError, r"\(0, 1\) is 9"),
         ([[HIDDEN, 257]], 1, ValueError, r"\(0, 1\) is 257"),
         (np.int8([[HIDDEN, -4]]), 1, ValueError, r"\(0, 1\) is -4"),
-        ([[0.5]], 0, TypeError, "integers"),
+        ([[0.5]], 0, ValueError, r"\(0, 0\) is 0.5"),
+        ([[np.nan, np.inf]], 0, ValueError, r"\(0, 1\) is inf"),
+        ([[np.nan, 256.0]], 0, ValueError, r"\(0, 1\) is 256"),
+        ([["1"]], 0, TypeError, "whole numbers"),
         (Game("beginner"), 10, ValueError, "such as game.view, not Game"),
         ([[]], 0, ValueError, "at least one"),
         ([[HIDDEN]], -1, ValueError, "mines"),
@@ -227,3 +232,15 @@ def test_it_prints_as_a_heat_map():
 def test_bad_input_is_named(view, mines, error, message):
     with pytest.raises(error, match=message):
         analyze(view, mines)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+def test_a_view_of_floats_has_nan_at_its_closed_cells(dtype):
+    game = Game("beginner", seed=1, first_click="opening", start=(3, 3))
+    view = np.full((9, 9), np.nan, dtype)
+    flood(game.layout, view, (3, 3), hidden=np.nan)
+    expected = analyze(game.view, 10)
+    for given in (view, view.tolist(), game.view.astype(dtype)):
+        np.testing.assert_array_equal(analyze(given, 10).view, game.view, strict=True)
+        np.testing.assert_array_equal(probabilities([given], 10)[0], expected.probabilities)
+    assert np.isnan(view).sum() == (game.view < 0).sum()

@@ -195,7 +195,7 @@ class Game(GameBase):
             return pictures.of_view_and_mines(view, self._layout[:most, :most])
         return pictures.of_view(view)
 
-    def to_text(self, *, mines: bool | None = None) -> str:
+    def to_text(self, mines: bool | None = None) -> str:
         """The view with its coordinates. By default the mines show once the game is over."""
         shows_mines = bool(self.status) if mines is None else mines
         return pictures.as_text(pictures.with_coordinates(self._picture(shows_mines)))

@@ -175,7 +175,7 @@ class Analysis(HoldsArrays):
             chances = np.convolve(chances, [1 - risk, risk])[:9]
         return chances
 
-    def sample(self, n: int, *, seed: int | None = None) -> Layout:
+    def sample(self, n: int, seed: int | None = None) -> Layout:
         """A stack of `n` layouts that fit, drawn as the probabilities weigh them."""
         self._need("a sample")
         seed, stack = checked_seed(seed), np.empty((whole_number(n, "n"), *self._shown.shape), bool)
@@ -187,7 +187,6 @@ class Analysis(HoldsArrays):
         self,
         cells: Iterable[CellLike],
         n: int,
-        *,
         strategy: str = "greedy",
         seed: int | None = None,
     ) -> tuple[Chances, Chances]:
@@ -212,7 +211,7 @@ class Analysis(HoldsArrays):
             chances, errors = weigh_moves(analyst, closed, n, strategy, seed)
         return np.array(chances), np.array(errors)
 
-    def optimal(self, *, budget: int = DEFAULT_BUDGET) -> Optimum:
+    def optimal(self, budget: int = DEFAULT_BUDGET) -> Optimum:
         """Perfect play, or a `ValueError` if that takes looking at more than `budget` layouts."""
         self._need("perfect play", total=True)
         budget = min(whole_number(budget, "budget", 1), 2**62)

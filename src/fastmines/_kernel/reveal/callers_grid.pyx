@@ -10,7 +10,6 @@ from cpython.buffer cimport (
 )
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check
-from libc.stdint cimport uint8_t
 from libc.string cimport strlen
 
 from ..base.holds cimport Hold, let_go
