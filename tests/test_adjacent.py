@@ -56,6 +56,7 @@ def test_lists_give_what_an_array_gives(shape):
     rows_as_text = [list(map("".join, text)) for text in texts]
     for lists in [*numbers, *texts, *rows_as_text, tuple(map(tuple, numbers[1]))]:
         assert count_adjacent(lists).tolist() == reference.count_adjacent(layout)
+    assert count_adjacent(texts).tolist() == [reference.count_adjacent(layout)] * 3
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 3), (5, 1), (3, 3), (9, 9), (4, 32), (130, 127)])
@@ -111,6 +112,7 @@ def test_out_may_be_the_layouts_own_memory():
             "layout 1 is 2x3, but layout 0 is 2x2",
         ),
         ([["01", "10"], ["01"]], None, ValueError, "layout 1 is 1x2, but layout 0 is 2x2"),
+        ([[["E"]], [["E", "M"]]], None, ValueError, "layout 1 is 1x2, but layout 0 is 1x1"),
         ([0, 1], None, ValueError, "shape"),
         ([[0, 1]], np.zeros((1, 2)), TypeError, "uint8"),
         ([[0, 1]], np.zeros((2, 1), np.uint8), ValueError, "shape"),

@@ -23,14 +23,14 @@ def as_layouts(source: LayoutLike) -> Layout:
         return np.ascontiguousarray(source)
     # NumPy would take many times as long to copy plain lists as the kernel takes to read them.
     depth, first = _first_item(source)
-    if type(first) is str and (depth == 1 or (depth == 2 and len(first) == 1)):
-        return _as_mines(*pack_letter_layout(source))
+    if type(first) is str and (depth == 1 or (depth > 1 and len(first) == 1)):
+        return _mines_of_text(source, depth == 3)
     if type(first) in (int, bool, float) and depth == 2:
         return _as_mines(*pack_number_layout(source))
     array = rectangular(source, "layout")
     if array.dtype.kind in "UT" or (array.dtype.kind == "O" and _holds_text(array)):
         # The caller's own objects are read, because NumPy would turn a stray 0 into the mark '0'.
-        return _mines_of_text(source, array.ndim)
+        return _mines_of_text(source, array.ndim == 3)
     if array.ndim not in (2, 3):
         raise ValueError(
             f"a layout has the shape (rows, cols) and a stack (n, rows, cols), not {array.shape}"
@@ -161,7 +161,7 @@ def _check_alike(shapes: list[tuple[int, ...]], noun: str) -> None:
 
 
 def _first_item(source: object) -> tuple[int, object]:
-    """How many plain lists or tuples deep the first item lies, up to three, and that item."""
+    """How many lists or tuples deep the first item lies, up to three, and that item."""
     depth = 0
     while depth < 3 and isinstance(source, list | tuple) and source:
         depth, source = depth + 1, source[0]
@@ -172,8 +172,10 @@ def _as_mines(packed: bytearray, rows: int, cols: int) -> Layout:
     return np.ndarray((rows, cols), _BOOL, packed)
 
 
-def _mines_of_text(source: Any, dimensions: int) -> Layout:
-    """Boards, or the digits 0 and 1."""
-    if dimensions == 3:
-        return np.stack([_mines_of_text(board, 2) for board in source])
-    return _as_mines(*pack_letter_layout(source))
+def _mines_of_text(source: Any, is_stack: bool) -> Layout:
+    """A board or a stack of them, or the digits 0 and 1."""
+    if not is_stack:
+        return _as_mines(*pack_letter_layout(source))
+    layouts = [_mines_of_text(board, False) for board in source]
+    _check_alike([layout.shape for layout in layouts], "layout")
+    return np.stack(layouts)
