@@ -36,6 +36,11 @@ def test_takes_any_spelling_of_a_layout(layout):
     assert counts.tolist() == [[1, 1, 1]]
 
 
+def test_a_table_of_text_is_read_by_rows():
+    table = pytest.importorskip("pandas").DataFrame([list("010"), list("000")])
+    assert count_adjacent(table).tolist() == [[1, 0, 1], [1, 1, 1]]
+
+
 def test_the_counts_mix_with_negative_marks():
     layout = np.array([[False, True]])
     assert np.where(layout, -1, count_adjacent(layout)).tolist() == [[1, -1]]
@@ -97,6 +102,7 @@ def test_out_may_be_the_layouts_own_memory():
     ("layout", "out", "error", "message"),
     [
         ([[0, 2]], None, ValueError, r"\(0, 1\) is 2"),
+        ([[0, 10**400]], None, ValueError, r"\(0, 1\) is 1000"),
         ([[0, None]], None, ValueError, r"\(0, 1\) is None"),
         ([["E", 0]], None, TypeError, r"\(0, 1\)"),
         ([[0, 1], [0]], None, ValueError, "row 1"),

@@ -56,7 +56,7 @@ def test_labels_keep_a_board_of_text_as_text(form):
         ([["b", ".", "f"]], {"b", "f"}, None, [["b", 2, "f"]]),
         (np.array([list("b.f")]), ("b", "f"), None, [["b", "2", "f"]]),
         ([[None, 0, np.nan]], [None, np.nan, None], None, [[None, 2, np.nan]]),
-        ([[(1, 2), "."]], (1, 2), "abcdefghi", [[(1, 2), "b"]]),
+        ([[(1, 2), "."]], (1, 2), None, [[(1, 2), 1]]),
         # The last mine is gone, and its counts are still there.
         ([[0, 1, 1.0, "1", b"2"]], "*", None, [[0] * 5]),
         ([list(" 11")], "*", " 12345678", [[" "] * 3]),
@@ -94,6 +94,7 @@ FROZEN = np.broadcast_to(7, 2)
         (np.broadcast_to(7, (2, 2)), -1, None, ValueError, "grid is read-only"),
         ("..*", "*", None, TypeError, "grid is a list of rows or a 2-D array, not str"),
         (np.zeros((2, 2, 2)), -1, None, ValueError, r"shape \(2, 2, 2\)"),
+        (np.array(list("..*")), "*", None, ValueError, r"shape \(3,\)"),
         ([[]], -1, None, ValueError, "empty"),
         ([[0, 1]], 1, None, ValueError, "mine is 1.*count of 1 would show"),
         ([[False, True]], True, None, ValueError, "mine is True.*count of 1 would show"),

@@ -1,3 +1,4 @@
+import collections
 import re
 
 import numpy as np
@@ -14,6 +15,10 @@ class Letter(str):
     pass
 
 
+class Rows(collections.UserList):
+    shape = (4, 5)
+
+
 def test_the_board_and_its_rows_stay_the_same_objects():
     board = board_of(*BEFORE)
     rows = list(board)
@@ -26,6 +31,7 @@ def test_the_board_and_its_rows_stay_the_same_objects():
     "dress",
     [
         tuple,
+        Rows,
         np.array,
         lambda board: np.fromiter(board, object),
         lambda board: np.array(board, dtype=object),

@@ -30,7 +30,7 @@ def as_layouts(source: LayoutLike) -> Layout:
     array = rectangular(source, "layout")
     if array.dtype.kind in "UT" or (array.dtype.kind == "O" and _holds_text(array)):
         # The caller's own objects are read, because NumPy would turn a stray 0 into the mark '0'.
-        return _mines_of_text(source, array.ndim == 3)
+        return _mines_of_text(source if depth else array, array.ndim == 3)
     if array.ndim not in (2, 3):
         raise ValueError(
             f"a layout has the shape (rows, cols) and a stack (n, rows, cols), not {array.shape}"

@@ -148,7 +148,10 @@ def count_neighbours(stack, out):
     run.has_left, run.has_above = make_mask(arena, layouts.cols, 1), Mask(NULL, LANE_COUNT)
     if layouts.count > 1 and area <= MOST_STACKED_CELLS:
         run.size, run.has_above = layouts.buffer.len, make_mask(arena, area, layouts.cols)
-    with nogil:
-        for _ in range(layouts.buffer.len // run.size):
+        with nogil:
             count_run(&run)
-            run.mines, run.counts = run.mines + run.size, run.counts + run.size
+        return
+    with nogil:
+        for _ in range(layouts.count):
+            count_run(&run)
+            run.mines, run.counts = run.mines + area, run.counts + area

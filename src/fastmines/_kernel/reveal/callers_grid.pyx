@@ -29,14 +29,18 @@ for code, size in {
         ndarray_types[letter] = cell_type_of(letter, size)
 
 
+cdef inline bint is_board(const CallersGrid* grid) noexcept:
+    return grid.role in (COPIED, BOARD)
+
+
 cdef str name_of(const CallersGrid* grid):
-    if grid.role in (COPIED, BOARD):
-        return "a board"
+    if is_board(grid):
+        return "board"
     return "layout" if grid.role == LAYOUT else "opened" if grid.role == OPENED else "grid"
 
 
 cdef str name_of_row(const CallersGrid* grid, Py_ssize_t row):
-    return f"row {row}" if grid.role in (COPIED, BOARD) else f"row {row} of {name_of(grid)}"
+    return f"row {row}" if is_board(grid) else f"row {row} of {name_of(grid)}"
 
 
 cdef int pause_work(CallersGrid* grid) except -1:
@@ -110,9 +114,12 @@ cdef CellType cell_type_in(object cells) except *:
     return cell_type
 
 
-cdef bint has_rows_as_items(object source) except -1:
-    """As a 1-D array of strings or of lists has."""
-    return len(source.shape) == 1 and len(source) and PySequence_Check(source[0])
+cdef bint is_indexed_by_pairs(const CallersGrid* grid, object source) except -1:
+    if isinstance(source, (list, tuple)) or not hasattr(source, "shape"):
+        return False
+    if is_board(grid):  # which its callers index as [row][col]; it may be a 1-D array of rows
+        return hasattr(source, "strides") and len(source.shape) != 1
+    return True
 
 
 cdef int measure_other(CallersGrid* grid, object source) except -1:
@@ -120,13 +127,11 @@ cdef int measure_other(CallersGrid* grid, object source) except -1:
         meet_numpy(source)
     if measure_buffer(grid, source):
         return 0
-    if not isinstance(source, (list, tuple)) and hasattr(source, "shape"):
-        if len(source.shape) == 2:
-            grid.form, (grid.rows, grid.cols) = PAIRS, source.shape
-            return 0
-        if not has_rows_as_items(source):
-            raise ValueError(f"{name_of(grid)} has the shape (rows, cols), not the shape "
-                             f"{source.shape}")
+    if is_indexed_by_pairs(grid, source):
+        if len(source.shape) != 2:
+            raise ValueError(f"{name_of(grid)} has the shape {source.shape}, not (rows, cols)")
+        grid.form, (grid.rows, grid.cols) = PAIRS, source.shape
+        return 0
     if isinstance(source, (str, bytes)) or not PySequence_Check(source):
         raise TypeError(
             f"{name_of(grid)} is a list of rows or a 2-D array, not {type(source).__name__}"
@@ -144,10 +149,9 @@ cdef object checked_row(const CallersGrid* grid, Py_ssize_t row):
         raise TypeError(f"{name_of_row(grid, row)} is {cells!r:.40}, not a list of cells")
     if is_written(grid) and not hasattr(cells, "__setitem__"):
         maker = "bytearray" if isinstance(cells, bytes) and grid.role != BOARD else "list"
-        rows = "board" if grid.role == BOARD else name_of(grid)
         raise TypeError(
             f"{name_of_row(grid, row)} is a {type(cells).__name__}, which cannot change in "
-            f"place: use [{maker}(row) for row in {rows}]"
+            f"place: use [{maker}(row) for row in {name_of(grid)}]"
         )
     return cells
 

@@ -1,8 +1,8 @@
 """Checks that a mark which a read did not find was not wrongly named.
 
 A mine that is named "x" for "X" equals no cell, so the mines would be opened or overwritten. A mark
-is questioned only when the cells that were read lack it and look suspect, and is refused only if
-the whole grid lacks it. So a click still costs what it opens, and no grid that holds it is refused.
+is questioned only when the cells that were read lack it and look suspect. Only then does a click
+search the rest of the grid, up to the first cell that holds the mark, and with none it is refused.
 """
 
 from libc.stdint cimport uint64_t
@@ -13,20 +13,8 @@ from ..base.marks cimport CHARACTER_CODES, digit_of, is_count, is_meant_by
 from ..bits.words cimport bit, low_bits, lowest_bit
 from .callers_grid cimport OPENED, CallersGrid, cell_at, name_of, next_patch
 from .flood cimport MOST_BLOCK_ROWS, Patch, Plan, Stroke, next_stroke
-from .reading cimport option_of, read_equals, read_patch, shown, want_value
+from .reading cimport holds_mark, option_of, read_equals, shown, want_value
 from .wanted cimport Wanted
-
-
-cdef bint holds_mark(CallersGrid* grid) except -1:
-    cdef uint64_t matches[MOST_BLOCK_ROWS]
-    cdef Patch patch = Patch(0, 0, 0, 0)
-    cdef int row
-    while next_patch(grid, &patch):
-        read_patch(grid, &patch, matches)
-        for row in range(patch.rows):
-            if matches[row]:
-                return True
-    return False
 
 
 cdef bint is_in_other_form(const CallersGrid* grid, object item, object mark) except -1:

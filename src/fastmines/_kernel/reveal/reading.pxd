@@ -17,6 +17,8 @@ cdef object ZERO, ONE
 cdef object look_for(CallersGrid* grid, object mark)
 # The same for a value that the grid can hold as it is, which `read_equals` then finds.
 cdef int want_value(Wanted* wanted, const CallersGrid* grid, object value) except -1
+# Whether any cell holds a mark. It stops at the first.
+cdef bint holds_mark(CallersGrid* grid) except -1
 # The nine labels as this grid's cells, for `labels=`. Call it after `look_for`.
 cdef tuple labels_for(const CallersGrid* grid, object labels)
 # Raises if a later read would mistake one of the labels for a mark.

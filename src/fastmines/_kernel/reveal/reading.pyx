@@ -38,6 +38,7 @@ from .callers_grid cimport (
     cells_of,
     hold_cells,
     name_of,
+    next_patch,
 )
 from .flood cimport MOST_BLOCK_ROWS, Patch
 from .values cimport (
@@ -126,22 +127,36 @@ cdef object look_for(CallersGrid* grid, object mark):
     return mark
 
 
-cdef bint is_colour(object mine) except -1:
-    """Nobody names a number twice, so (255, 0, 0) is one value."""
-    if type(mine) is not tuple:
+cdef bint holds_mark(CallersGrid* grid) except -1:
+    cdef uint64_t matches[MOST_BLOCK_ROWS]
+    cdef Patch patch = Patch(0, 0, 0, 0)
+    cdef int row
+    while next_patch(grid, &patch):
+        read_patch(grid, &patch, matches)
+        for row in range(patch.rows):
+            if matches[row]:
+                return True
+    return False
+
+
+cdef bint is_one_value(CallersGrid* grid, object mine, tuple parts) except -1:
+    """Whether the mines are a tuple such as (255, 0, 0), whose parts other cells would equal."""
+    if isinstance(mine, (set, frozenset)):
         return False
-    for part in <tuple>mine:
-        if type(part) is not int:
-            return False
-    return len(set(mine)) < len(mine)
+    for part in parts:
+        if is_number(part) and part in COUNTS:
+            look_for(grid, mine)
+            return holds_mark(grid)
+    return False
 
 
 cdef list look_for_several(CallersGrid* grid, object mine):
-    if not 0 < len(mine) <= MOST_MARKS:
-        raise ValueError(f"mine may name 1 to {<int>MOST_MARKS} values, not {len(mine)}")
-    cdef list marks = [fitted(grid, part) for part in tuple(mine)[:<int>MOST_MARKS]]
+    cdef tuple parts = tuple(mine)
+    if not 0 < len(parts) <= MOST_MARKS:
+        raise ValueError(f"mine may name 1 to {<int>MOST_MARKS} values, not {len(parts)}")
+    cdef list marks = [fitted(grid, part) for part in parts]
     if grid.cell_type.kind == OBJECTS:      # where a cell may itself be a tuple
-        marks = [mine] if is_colour(mine) else [*marks, mine]
+        marks = [mine] if is_one_value(grid, mine, parts) else [*marks, mine]
     cdef int at
     grid.mark_count = <int>len(marks)
     for at in range(grid.mark_count):
@@ -215,7 +230,7 @@ cdef inline int judge_item(const Wanted* wanted, object item) except -2:
         return is_wanted(wanted, item)
     if not is_number(item):
         return 1 if is_wanted(wanted, item) else -1
-    number = item
+    number = max(-2, min(item, 2)) if isinstance(item, int) else item   # which may be huge
     return 1 if number == wanted.number else may_be_other(wanted.others, number) - 1
 
 
