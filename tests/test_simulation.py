@@ -13,7 +13,7 @@ from fastmines import Game, Spec, Status, analyze, deal, measure, simulate, surv
 from fastmines.results import wilson_interval
 from tests.reference.dealing import stream
 from tests.reference.game import play_simply
-from tests.support import ROOT
+from tests.support import IS_FREE_THREADED, ROOT
 
 
 @pytest.mark.every_backend
@@ -154,11 +154,16 @@ def test_the_interval_is_wilsons():
 
 
 def test_memory_does_not_grow_with_the_games():
-    tracemalloc.start()
-    simulate("beginner", 1_000_000, strategy="simple")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 500_000
+    def peak_for(games):
+        tracemalloc.start()
+        simulate("beginner", games, strategy="simple")
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    # Without the GIL, Python itself takes some hundreds of kilobytes for each thread.
+    for_threads = peak_for(10_000) if IS_FREE_THREADED else 0
+    assert peak_for(1_000_000) < for_threads + 500_000
 
 
 @pytest.mark.parametrize(

@@ -42,10 +42,10 @@ def ticking(handler):
 
 @pytest.mark.parametrize("call", CALLS)
 @pytest.mark.parametrize(
-    ("form", "rows"), [("lists", 3000), ("i1", 3000), ("f8", 3000), ("O", 3000), ("rows", 200)]
+    ("form", "rows"), [("lists", 3000), ("i1", 40_000), ("f8", 10_000), ("O", 3000), ("rows", 200)]
 )
 def test_a_half_written_grid_is_restored(call, form, rows):
-    grid = FORMS[form](np.full((rows, 500), 10))
+    grid = FORMS[form](np.full((rows, 500), 10, np.int8))
 
     def interrupt_midway():
         if grid[0][0] != grid[-1][-1]:

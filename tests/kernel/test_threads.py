@@ -6,6 +6,7 @@ These bite on free-threaded Python, where `.ci/release` runs them. With a GIL th
 import copy
 import random
 import sys
+import threading
 from contextlib import suppress
 
 import numpy as np
@@ -77,10 +78,15 @@ LIST_CALLS = {
 def test_threads_may_rewrite_and_resize_the_lists_of_a_call(name):
     fresh_row, call = LIST_CALLS[name]
     grid, click = [fresh_row(random) for _ in range(SIDE)], [0, 0]
+    is_calm = threading.Event()
 
     def use(rng):
-        click[:] = any_cell(rng)
-        call(grid, click)
+        """Tries until the call goes through, as it must once the lists are left alone."""
+        while not is_calm.is_set():
+            with suppress(IndexError, RuntimeError, TypeError, ValueError):
+                click[:] = any_cell(rng)
+                return call(grid, click)
+        return call(grid, any_cell(rng))
 
     def meddle(rng):
         for row in rng.sample(range(SIDE), 5):
@@ -93,9 +99,13 @@ def test_threads_may_rewrite_and_resize_the_lists_of_a_call(name):
         click.clear()
         click.extend(any_cell(rng))
 
-    user = repeated(use, (IndexError, RuntimeError, TypeError, ValueError))
-    *used, _ = together(user, user, repeated(meddle))
-    assert sum(used)
+    def meddle_and_leave():
+        try:
+            repeated(meddle)()
+        finally:
+            is_calm.set()
+
+    together(repeated(use), repeated(use), meddle_and_leave)
     assert [len(row) for row in grid] == [SIDE] * SIDE
 
 
