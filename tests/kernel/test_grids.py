@@ -444,6 +444,14 @@ def test_cells_that_wreck_the_grids_during_a_call_cannot_crash_it():
     assert outcomes == {True, "refused"}
 
 
+def test_a_click_on_lists_does_not_wait_for_typing_to_load():
+    script = (
+        "import sys; sys.modules.pop('typing', None); from fastmines import flood;"
+        "flood([[0]], [[0]], (0, 0), returns='count'); print('typing' in sys.modules)"
+    )
+    assert python("-c", script).stdout == "False\n"
+
+
 def test_lists_load_no_numpy():
     clicks = "[flood([[0]], [[0]], (0, 0), returns=form) for form in ('cells', 'count')]"
     script = f"import sys; from fastmines import flood; print({clicks}, sys.modules)"

@@ -12,7 +12,7 @@ cdef extern from "holds.h":
     ctypedef struct Hold:
         pass
 
-    # Follow each of these two with `let_go`, even for NULL.
+    # Follow each of these two with `let_go`, even after a NULL.
     void hold_object(Hold* hold, PyObject* item)
     # Holds and returns an item of a plain list or tuple, or NULL if it has become too short.
     PyObject* hold_item(Hold* hold, PyObject* sequence, Py_ssize_t at)

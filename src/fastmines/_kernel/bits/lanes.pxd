@@ -40,3 +40,11 @@ cdef inline uint64_t match_bytes(const uint8_t* source, int count, uint8_t wante
             lanes_equal(lanes_load(source + vector * LANE_COUNT), lanes_of(wanted))
         ) << (vector * LANE_COUNT)
     return matches
+
+
+cdef inline void bytes_of_bits(uint64_t bits, uint8_t value, uint8_t* target) noexcept nogil:
+    """Writes 64 bytes: `value` for each set bit, and else 0."""
+    cdef int at
+    for at in range(64 // LANE_COUNT):
+        lanes_store(target + at * LANE_COUNT,
+                    lanes_and(lanes_from_bits(bits >> (at * LANE_COUNT)), lanes_of(value)))

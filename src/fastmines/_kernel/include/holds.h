@@ -13,8 +13,8 @@ typedef struct {
 } Hold;
 
 static inline void hold_object(Hold *hold, PyObject *object) {
-    hold->object = Py_XNewRef(object);
-    if (object) PyCriticalSection_Begin(&hold->section, object);
+    hold->object = Py_NewRef(object);
+    PyCriticalSection_Begin(&hold->section, object);
 }
 
 static inline PyObject *hold_item(Hold *hold, PyObject *sequence, Py_ssize_t at) {

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int8_t, intptr_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from ..bits.lanes cimport LANE_COUNT, lanes_from_bits, lanes_store
+from ..bits.lanes cimport bytes_of_bits
 from ..bits.words cimport count_bits, lowest_bit, prefetch, without_lowest
 from .callers_grid cimport CallersGrid, address_of
 from .cell_bits cimport Bits, Palette, store
@@ -19,8 +19,7 @@ cdef inline void blend_row(Bits* cells, int cols, uint64_t opened, const uint8_t
     cdef Bits blank = <Bits>palette.bits[0], zero = <Bits>(palette.bits[1] - 1), label
     cdef int8_t where[64]
     cdef int at
-    for at in range(64 // LANE_COUNT):
-        lanes_store(<uint8_t*>where + at * LANE_COUNT, lanes_from_bits(opened >> (at * LANE_COUNT)))
+    bytes_of_bits(opened, 0xff, <uint8_t*>where)
     if palette.is_flat:
         for at in range(cols):
             cells[at] ^= (cells[at] ^ blank) & <Bits>where[at]

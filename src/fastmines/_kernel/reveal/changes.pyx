@@ -14,8 +14,6 @@ from ..base.stopping cimport pause
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
 from .flood cimport Plan, shows_number, visit_strips
 
-from fastmines._base.checks import one_of
-
 
 cdef extern from "Python.h":
     void PyObject_GC_Track(void* item)
@@ -31,9 +29,11 @@ cdef tuple NUMBERS = tuple(range(SHARED_NUMBERS))
 
 
 cdef Returns parse_other_returns(object returns) except UNKNOWN:
-    if returns is "count":
-        return COUNT
-    return RETURNS[one_of(returns, "returns", RETURNS)]
+    if type(returns) is not str or returns not in RETURNS:
+        from fastmines._base.checks import one_of   # only here, as it loads `typing`
+
+        returns = one_of(returns, "returns", RETURNS)
+    return RETURNS[returns]
 
 
 cdef bint add_room(Changes* changes) noexcept nogil:

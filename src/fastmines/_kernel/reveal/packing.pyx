@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from ..base.arguments cimport Cell, check_inside, foreign_byte
 from ..base.memory cimport Memory, readable
 from ..base.status cimport no_memory
-from ..bits.lanes cimport LANE_COUNT, lanes_and, lanes_from_bits, lanes_of, lanes_store
+from ..bits.lanes cimport bytes_of_bits
 from .callers_grid cimport (
     COPIED,
     CallersGrid,
@@ -62,11 +62,15 @@ cdef tuple pack(object source, Packer fill):
     return packed, grid.rows, grid.cols
 
 
-cdef int fill_letters(CallersGrid* grid, uint8_t* letters) except -1:
+cdef int read_all_letters(CallersGrid* grid, uint8_t* letters, uint8_t last) except -1:
     cdef Py_ssize_t row
     for row in range(grid.rows):
-        read_letters(grid, row, 0, grid.cols, letters + row * grid.cols, last_letter(False))
+        read_letters(grid, row, 0, grid.cols, letters + row * grid.cols, last)
     return 0
+
+
+cdef int fill_letters(CallersGrid* grid, uint8_t* letters) except -1:
+    return read_all_letters(grid, letters, last_letter(False))
 
 
 cdef inline uint8_t is_binary(uint8_t letter) noexcept:
@@ -94,10 +98,9 @@ cdef object unclear_layout(const CallersGrid* grid, const uint8_t* letters):
 
 
 cdef int fill_mines_of_letters(CallersGrid* grid, uint8_t* cells) except -1:
-    cdef Py_ssize_t row, at, size = grid.rows * grid.cols
+    cdef Py_ssize_t at, size = grid.rows * grid.cols
     cdef uint8_t has_mine = False, all_binary = True, all_empty = True
-    for row in range(grid.rows):
-        read_letters(grid, row, 0, grid.cols, cells + row * grid.cols, ANY_MARK)
+    read_all_letters(grid, cells, ANY_MARK)
     for at in range(size):
         has_mine |= is_mine(cells[at])
         all_binary &= is_binary(cells[at])
@@ -118,13 +121,12 @@ cdef int fill_mines_of_numbers(CallersGrid* grid, uint8_t* cells) except -1:
     cdef Patch patch = Patch(0, 0, 0, 0)
     cdef uint64_t mines[MOST_BLOCK_ROWS]
     cdef uint8_t strip[64]
-    cdef int row, at
+    cdef int row
     look_for_truth(grid, True, ZEROS)
     while next_patch(grid, &patch):
         read_patch(grid, &patch, mines)
         for row in range(patch.rows):
-            for at in range(0, 64, LANE_COUNT):
-                lanes_store(strip + at, lanes_and(lanes_from_bits(mines[row] >> at), lanes_of(1)))
+            bytes_of_bits(mines[row], 1, strip)
             memcpy(cells + (patch.row + row) * grid.cols + patch.col, strip, patch.cols)
     return 0
 
