@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,8 @@ from benchmarks import boards, workloads
 from benchmarks import reveal_baselines as baselines
 from benchmarks.workloads import WORKLOADS
 from fastmines.spec import PRESETS
-from tests.kernel.test_interrupts import wait_at_the_worst_moment
+from tests.kernel.forms import FORMS
+from tests.kernel.test_interrupts import CALLS, wait_at_the_worst_moment
 
 
 def output_of(job):
@@ -97,6 +100,11 @@ def test_reveal_scales(compare, pattern):
 @pytest.mark.parametrize("call", ["flood", "fill_counts"])
 @pytest.mark.parametrize("form", ["lists", "i8"])
 def test_ctrl_c(report, call, form):
-    seconds, _ = wait_at_the_worst_moment(call, form)
+    # `flood` lists its cells after it has written them, so its worst moment is late in the list.
+    grid, started = FORMS[form](np.full((3000, 3000), 10)), time.process_time()
+    answer = CALLS[call](grid)
+    not_before = 0.8 * (time.process_time() - started) if call == "flood" else 0
+    del answer
+    seconds, _ = wait_at_the_worst_moment(call, form, not_before)
     verdict = ", target 0.5 s" + " MISSED" * bool(seconds > 0.5)
     report(f"Ctrl-C in {call} on 3000×3000, {form}", f"{seconds:.2f} s{verdict}")

@@ -79,13 +79,16 @@ def test_ctrl_c_may_come_from_a_thread():
     assert (grid == 10).all()
 
 
-def wait_at_the_worst_moment(call, form):
-    """Interrupt a huge edit near its end. A benchmark judges the seconds that this returns."""
+def wait_at_the_worst_moment(call, form, not_before=0.0):
+    """Interrupt a huge edit near its end, or once it has run for `not_before` seconds if later.
+
+    A benchmark judges the seconds that this returns.
+    """
     grid, looks = FORMS[form](np.full((3000, 3000), 10)), [time.process_time()]
 
     def interrupt_near_the_end():
         looks.append(time.process_time())
-        if grid[2600][0] != 10:
+        if grid[2600][0] != 10 and looks[-1] - looks[0] >= not_before:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), ticking(interrupt_near_the_end):
