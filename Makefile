@@ -16,10 +16,10 @@ demo:
 	$(BIN)/fastmines simulate expert --games 1000000 --seed 1
 
 test: build $(VENV)/group-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
 
 test-slow: build $(VENV)/group-test
-	$(BIN)/python -m pytest -m slow
+	$(BIN)/python -m pytest -m slow $(ARGS)
 
 test-sanitize: $(VENV)/group-test
 	tools/sanitize.sh $(BIN)/python $(ARGS)

@@ -21,7 +21,7 @@ BUILT_ONCE = {
     "base": ["*"],
     "reveal": ["callers_grid", "counts", "grids", "misnaming", "twins"],
     "solver": ["census", "estimate"],
-    "strategy": ["choice", "deep", "forced_guess", "outlook", "two_moves"],
+    "strategy": ["choice", "deep", "forced_guess", "openings", "outlook", "two_moves"],
     "play": ["dealer"],
     "analysis": ["*"],
     "agents": ["given"],

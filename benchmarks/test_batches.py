@@ -5,7 +5,7 @@ from distributed import Client
 import fastmines
 from benchmarks import boards, reveal_baselines, workloads
 from benchmarks.workloads import WORKLOADS
-from tests.test_clusters import local_cluster
+from tests.runs.clusters import local_cluster
 
 
 # Random moves lose at once, so most of a step is dealing a new layout and flooding its opening.

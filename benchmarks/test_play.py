@@ -12,8 +12,8 @@ from benchmarks.jobs import Job
 from benchmarks.workloads import WORKLOADS
 from fastmines import Spec
 from fastmines._core.deck import make_deck
+from fastmines._core.presets import PRESETS
 from fastmines._kernel.play.playout import play_range
-from fastmines.spec import PRESETS
 
 SPECS = {**PRESETS, "100×100": Spec(100, 100, 2000)}
 EACH_SPEC = pytest.mark.parametrize("name", SPECS, ids=lambda name: name.replace("×", "x"))

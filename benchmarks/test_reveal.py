@@ -7,9 +7,9 @@ import fastmines
 from benchmarks import boards, workloads
 from benchmarks import reveal_baselines as baselines
 from benchmarks.workloads import WORKLOADS
-from fastmines.spec import PRESETS
-from tests.kernel.forms import FORMS
-from tests.kernel.test_interrupts import CALLS, wait_at_the_worst_moment
+from fastmines._core.presets import PRESETS
+from tests.kernel.reveal.forms import FORMS
+from tests.kernel.reveal.test_interrupts import CALLS, wait_at_the_worst_moment
 
 
 def output_of(job):

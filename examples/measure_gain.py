@@ -16,7 +16,7 @@ import sys
 import numpy as np
 
 import fastmines
-from fastmines.solver import STRATEGIES
+from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 
 
 def gains(spec, games, new, old, rollouts, **dealing):
@@ -44,8 +44,10 @@ def gains(spec, games, new, old, rollouts, **dealing):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("new", help=f"{', '.join(STRATEGIES)}, or a guesser as module:function")
-    parser.add_argument("old", choices=STRATEGIES)
+    parser.add_argument(
+        "new", help=f"{', '.join(SOLVER_STRATEGIES)}, or a guesser as module:function"
+    )
+    parser.add_argument("old", choices=SOLVER_STRATEGIES)
     parser.add_argument(
         "--spec", type=int, nargs=3, default=[16, 30, 99], metavar=("ROWS", "COLS", "MINES")
     )

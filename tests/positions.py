@@ -3,8 +3,9 @@
 import random
 
 import numpy as np
+import pytest
 
-from fastmines import HIDDEN, Spec, count_adjacent, deal, guesser, simulate
+from fastmines import HIDDEN, Game, Spec, Status, analyze, count_adjacent, deal, guesser, simulate
 
 
 def view_of(layout, opened):
@@ -43,3 +44,32 @@ def uncountable():
     view = np.full((21, 21), HIDDEN, np.int8)
     view[1::2, 1::2] = 4
     return view, 220
+
+
+def lattice(side, seed):
+    layout = deal(Spec.from_density(side, side, 0.3), seed=seed, first_click="any")
+    opened = np.zeros_like(layout)
+    opened[1::2, 1::2] = True
+    return layout, view_of(layout, opened)
+
+
+def assert_sound(analysis, layout):
+    assert not any(layout[cell] for cell in analysis.safe)
+    assert all(layout[cell] for cell in analysis.mines)
+    view, chances = analysis.view, np.pad(np.nan_to_num(analysis.probabilities), 1)
+    rows, cols = view.shape
+    sums = sum(chances[r : r + rows, c : c + cols] for r in range(3) for c in range(3))
+    assert sums[view >= 0] == pytest.approx(view[view >= 0], abs=1e-9 if analysis.exact else 0.05)
+    assert chances.sum() == pytest.approx(layout.sum(), rel=1e-9, abs=0 if analysis.exact else 0.05)
+
+
+def guesses(spec, phrase, strategy="deep"):
+    """Analyses from real games, whose reason holds a phrase."""
+    for index in range(5000):
+        game = Game(spec, seed=2, index=index, start=(0, index % spec.cols))
+        while game.status is Status.PLAYING:
+            analysis = analyze(game.view, spec.mines, strategy=strategy)
+            if phrase in analysis.reason:
+                yield analysis
+            for cell in analysis.safe or [analysis.best]:
+                game.reveal(cell)

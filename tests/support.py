@@ -8,13 +8,14 @@ import sys
 import sysconfig
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pytest
 
-from fastmines.cli import main
+from fastmines._cli import main
 
 ROOT = Path(__file__).parents[1]
 IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
@@ -121,3 +122,9 @@ def assert_one_line_error(done, *phrases):
     assert len(done.stderr.splitlines()) == 1, done.stderr
     for phrase in phrases:
         assert phrase in done.stderr
+
+
+def first(count, items):
+    found = list(islice(items, count))
+    assert len(found) == count
+    return found

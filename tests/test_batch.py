@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from fastmines import HIDDEN, Batch, Game, Spec, Status, analyze, deal, measure, simulate
-from tests.kernel.test_safety import together
 from tests.strategies import first_hidden
+from tests.support import together
 
 
 @pytest.mark.every_backend

@@ -230,7 +230,7 @@ def test_with_noise_a_run_is_the_same_however_it_is_split():
 
 def test_a_functions_identity_is_the_same_in_every_process():
     script = (
-        "from fastmines._play.functions import Identity;"
+        "from fastmines._runs.own_code import Identity;"
         "print(Identity(lambda word, held={'x', 'y', 'z'}: word in {'a', 'b', 'c'}).digest)"
     )
     digests = {python("-c", script, env={"PYTHONHASHSEED": seed}).stdout for seed in "123"}

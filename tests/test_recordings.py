@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fastmines import FormatError, Game, Replay, Spec, deal, formats, read_layouts
+from fastmines import FormatError, Game, Replay, Spec, deal, read_layouts
+from fastmines import _formats as formats
 from fastmines.recordings import Click, parse_recordings, read_recordings
 from tests.formats import replays
 from tests.formats.conftest import as_rows

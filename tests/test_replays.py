@@ -137,8 +137,8 @@ def test_a_function_with_its_own_luck_is_refused_even_without_records():
 def test_a_long_board_is_solved_only_for_its_guesses(monkeypatch):
     result = simulate(Spec(10, 2000, 2000), 5, seed=1, first_click="opening", records=True)
     record, solves = result.records[result.records["opened"].argmax()], []
-    weigh = replays._weigh
-    monkeypatch.setattr(replays, "_weigh", lambda *position: solves.append(1) or weigh(*position))
+    weigh = replays.weigh
+    monkeypatch.setattr(replays, "weigh", lambda *position: solves.append(1) or weigh(*position))
     replay = result.replay(record["index"])
     assert (replay.view() >= 0).sum() == record["opened"] > 10_000
     assert len(solves) == record["guesses"]

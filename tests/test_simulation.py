@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from fastmines import Game, Spec, Status, analyze, deal, measure, simulate, survey, zini
-from fastmines.results import wilson_interval
+from fastmines._runs.statistics import wilson_interval
 from tests.reference.dealing import stream
 from tests.reference.game import play_simply
 from tests.support import IS_FREE_THREADED, ROOT

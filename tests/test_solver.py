@@ -10,7 +10,6 @@ from fastmines import (
     EXPLODED,
     FLAG,
     HIDDEN,
-    Analysis,
     Game,
     ImpossiblePosition,
     Spec,
@@ -19,21 +18,11 @@ from fastmines import (
     flood,
     probabilities,
 )
-from tests.positions import view_of
+from tests.positions import assert_sound, lattice, view_of
 from tests.reference import solver as reference
 from tests.support import corpus
 
 pytestmark = pytest.mark.every_backend
-
-
-def assert_sound(analysis, layout):
-    assert not any(layout[cell] for cell in analysis.safe)
-    assert all(layout[cell] for cell in analysis.mines)
-    view, chances = analysis.view, np.pad(np.nan_to_num(analysis.probabilities), 1)
-    rows, cols = view.shape
-    sums = sum(chances[r : r + rows, c : c + cols] for r in range(3) for c in range(3))
-    assert sums[view >= 0] == pytest.approx(view[view >= 0], abs=1e-9 if analysis.exact else 0.05)
-    assert chances.sum() == pytest.approx(layout.sum(), rel=1e-9, abs=0 if analysis.exact else 0.05)
 
 
 def test_small_positions_match_brute_force():
@@ -104,13 +93,6 @@ def test_the_interior_is_weighed_exactly_on_a_large_board():
     assert analyze(view, mines).probabilities[0, 2] == pytest.approx(one / (one + two), abs=1e-12)
 
 
-def lattice(side, seed):
-    layout = deal(Spec.from_density(side, side, 0.3), seed=seed, first_click="any")
-    opened = np.zeros_like(layout)
-    opened[1::2, 1::2] = True
-    return layout, view_of(layout, opened)
-
-
 def test_a_wide_frontier_is_exact_from_every_side():
     layout, view = lattice(21, 4)
     analysis, turned = analyze(view, layout.sum()), analyze(view[::-1].T, layout.sum())
@@ -172,12 +154,6 @@ def test_flags_are_hidden_unless_trusted():
     assert analyze(view, 2).probabilities[0, [0, 2]].tolist() == [0.5, 0.5]
     trusted = analyze(view, 2, trust_flags=True)
     assert (trusted.mines, trusted.safe, trusted.best) == ([(0, 0)], [(0, 2)], (0, 2))
-
-
-def test_an_analysis_can_be_made_as_the_first_release_made_it():
-    made = analyze([[HIDDEN, 1, HIDDEN, HIDDEN, HIDDEN]], 2)
-    again = Analysis(made.view, made.probabilities, made.best, made.exact, (0, 0.0))
-    assert (again.reason, again.count, again.candidates) == (made.reason, 4, made.candidates)
 
 
 @pytest.mark.parametrize("is_pickled", [False, True])

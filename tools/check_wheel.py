@@ -10,8 +10,8 @@ import sys
 import fastmines
 
 TESTS = [
-    "tests/test_signature.py",
-    "tests/test_package.py::test_the_examples_in_the_docs_are_true[README.md]",
+    "tests/kernel/test_signature.py",
+    "tests/project/test_docs.py::test_the_examples_in_the_docs_are_true[README.md]",
     "tests/kernel/test_backends.py::test_every_module_was_compiled_for_the_running_back_end",
 ]
 

@@ -13,7 +13,7 @@ from collections import Counter
 import numpy as np
 
 from fastmines import Spec, analyze, guesser, simulate
-from fastmines._kernel.analysis.analyst import Analyst
+from fastmines._kernel.analysis.analyst import Analyst, Question
 from fastmines._kernel.strategy.outlook import WEIGHTS
 
 SEED = 1003
@@ -47,9 +47,8 @@ def samples(spec, first_click, games):
     def noting(positions):
         for view, noise in zip(positions.views, positions.noise[:, 0, 0], strict=True):
             visits[view.tobytes()] += 1
-            analyst.pose(view, spec.mines, False)
             if visits[view.tobytes()] <= MOST_VISITS and (
-                terms := analyst.terms(list(FIRST_WEIGHTS.values()))
+                terms := Question(analyst, view, spec.mines).terms(list(FIRST_WEIGHTS.values()))
             ):
                 analysis = analyze(view, spec.mines)
                 values, _ = analysis.rollouts(terms, ROLLOUTS, seed=int(noise * 2**53))

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["fastmines.formats", "fastmines.recordings"]):
-    from fastmines import FormatError, files, formats, recordings
+with atheris.instrument_imports(include=["fastmines._formats", "fastmines.recordings"]):
+    from fastmines import FormatError, files, recordings
+    from fastmines import _formats as formats
 
 REPLAYS = runpy.run_path(str(Path(__file__).parents[1] / "tests/formats/replays.py"))["REPLAYS"]
 # The first byte of an input picks how the reader is chosen, and its top bit adds marks.

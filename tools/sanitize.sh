@@ -18,4 +18,4 @@ export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=pri
 
 "$python" -c "import fastmines, sys; sys.exit(not fastmines.__file__.startswith(sys.argv[1]))" "$site"
 # Capturing only Python's streams lets a sanitizer's report through as it aborts.
-exec "$python" -m pytest --capture=sys -m "not slow and not other_programs" "$@"
+exec "$python" -m pytest --capture=sys "$@"

@@ -28,4 +28,5 @@ def __dir__() -> list[str]:
     return list(__all__)
 
 
-_import_module("fastmines.solution")  # a back end that cannot run is reported here, at once
+# A back end that cannot run is reported here, at once.
+_import_module("fastmines._kernel.reveal.lists")

@@ -1,5 +1,5 @@
 import sys
 
-from fastmines.cli import main
+from fastmines._cli import main
 
 sys.exit(main())

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from fastmines._base.pickling import HoldsArrays
-from fastmines._base.types import Cell, Chances, Counts, View
-
-_MOST_NAMED = 4
+from fastmines._core.pickling import HoldsArrays
+from fastmines._core.types import Cell, Chances, Counts
 
 
 @dataclass(frozen=True)
@@ -18,14 +16,6 @@ class Proof:
     """Whether it takes the mine total too."""
     minimal: bool = True
     """None of these can go. False if the budget ran out before that was certain."""
-
-    def _in_words(self, view: View, most: int = _MOST_NAMED) -> str:
-        """Such as "the 1 at (0, 2), the 2 at (1, 2) and the mine total"."""
-        named = self.numbers if len(self.numbers) <= most else self.numbers[: most - 1]
-        parts = [f"the {view[cell]} at {cell}" for cell in named]
-        parts += [f"{len(self.numbers) - len(named):,} more numbers"] * (named != self.numbers)
-        parts += ["the mine total"] * self.total
-        return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._base.checks import whole_number
-from fastmines._base.types import CellLike, Chances, Counts, Layout, View
 from fastmines._core.arrays import as_mask, read_only, rectangular
+from fastmines._core.checks import whole_number
 from fastmines._core.deck import Deck, checked_range, make_deck
 from fastmines._core.game_base import GameBase, State
+from fastmines._core.presets import SpecLike
+from fastmines._core.types import CellLike, Chances, Counts, Layout, View
 from fastmines._kernel.play.batch import Games, outside_board
-from fastmines.chances import probabilities
-from fastmines.spec import SpecLike
+from fastmines._kernel.play.dealer import Dealer
+from fastmines.errors import WrongType, WrongValue
+from fastmines.solver import probabilities
 
 
 class Batch(GameBase):
@@ -47,23 +49,24 @@ class Batch(GameBase):
         no_guess: bool | str = False,
     ) -> None:
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
-        self._set_up(deck, size, index, start is not None)
+        self._set_up(deck, deck.dealer(), size, index, start is not None)
         self.reset()
 
     @classmethod
-    def _undealt(cls, deck: Deck, numbers: range) -> "Batch":
+    def _undealt(cls, deck: Deck, dealer: Dealer, numbers: range) -> "Batch":
+        """Games that wait for their first moves, and then take their layouts from the dealer."""
         batch = cls.__new__(cls)
-        batch._set_up(deck, len(numbers), numbers.start, False)
+        batch._set_up(deck, dealer, len(numbers), numbers.start, False)
         batch.reset()
         return batch
 
-    def _set_up(self, deck: Deck, size: int, index: int, has_start: bool) -> None:
+    def _set_up(self, deck: Deck, dealer: Dealer, size: int, index: int, has_start: bool) -> None:
         size = whole_number(size, "size", 1)
         self._take_deck(deck, checked_range(index, size, "size").start, has_start)
         self._next_index, shape = self.index, (size, *deck.spec.shape)
         layouts, views = np.empty(shape, np.bool_), np.empty(shape, np.int8)
         status, indices = np.empty(size, np.int8), np.empty(size, np.int64)
-        self._dealer = deck.dealer()
+        self._dealer = dealer
         self._games = Games(self._dealer, size, layouts, views, status, indices)
         self._layouts, self._views = read_only(layouts), read_only(views)
         self._status, self._indices = read_only(status), read_only(indices)
@@ -115,14 +118,14 @@ class Batch(GameBase):
         """A copy, so that no other thread can change the moves once they are checked."""
         array, stack = rectangular(moves, "moves"), (len(slots), *self.spec.shape)
         if array.shape != (stack if array.dtype == np.bool_ else stack[:1]):
-            raise ValueError(
+            raise WrongValue(
                 f"moves must be integers of the shape {stack[:1]} or booleans of the shape "
                 f"{stack}, not {array.dtype} of the shape {array.shape}"
             )
         if array.dtype.kind in "bi":  # the kernel checks that these are on the board
             return array.astype(np.int64 if array.ndim == 1 else np.bool_, order="C")
         if not all(type(move) is int for move in array.tolist()):
-            raise TypeError(f"moves must be integers, not {array.dtype}")
+            raise WrongType(f"moves must be integers, not {array.dtype}")
         if (outside := np.flatnonzero((array < 0) | (array >= self.spec.cells))).size:
             slot = slots[outside[0]]
             raise outside_board(array[outside[0]], self._indices[slot], slot, self.spec.cells)
@@ -158,7 +161,7 @@ class Batch(GameBase):
     def _restore(self, deck: Deck, options: State, state: State) -> None:
         index, next_index, indices = state["numbers"]
         layouts, views, status = state["arrays"]
-        self._set_up(deck, len(indices), index, options["start"] is not None)
+        self._set_up(deck, deck.dealer(), len(indices), index, options["start"] is not None)
         self._games.load(layouts, views, status, np.array(indices, np.int64))
         self._next_index = next_index
 

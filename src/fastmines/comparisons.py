@@ -3,23 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations, permutations
 from typing import Any, NamedTuple, Self
 
-from fastmines._base.checks import one_of
-from fastmines._base.types import CellLike
-from fastmines._core import pictures
+from fastmines._core import tables
+from fastmines._core.checks import one_of
 from fastmines._core.deck import Deck, checked_range, make_deck
-from fastmines._kernel.base.stopping import StopFlag
-from fastmines._play.functions import name_of
-from fastmines._play.players import Player, Strategy, player_for
-from fastmines._runs.jobs import Job, Part, wants_records
+from fastmines._core.presets import SpecLike
+from fastmines._core.types import CellLike
+from fastmines._runs import tasks
+from fastmines._runs.jobs import Job, wants_records
+from fastmines._runs.own_code import name_of
+from fastmines._runs.players import Player, Strategy, player_for
 from fastmines._runs.run import Records, Run, Sums
 from fastmines._runs.statistics import paired_gain
-from fastmines.results import Result, _rate_table
-from fastmines.spec import SpecLike
+from fastmines.errors import WrongType, WrongValue
+from fastmines.results import Result
 
 
 class Gain(NamedTuple):
@@ -44,6 +45,12 @@ class Comparison(Run):
     results: dict[str, Result]
     _wins_over: dict[tuple[str, str], int] = field(repr=False)  # games won by just the first
 
+    @classmethod
+    def _job(cls, deck: Deck, index: int, players: dict[str, Player], records: bool) -> Job[Self]:
+        results = {name: Result._blank(deck, index, player) for name, player in players.items()}
+        blank = cls(*deck, index, 0, results, {})
+        return Job(blank, partial(tasks.play_all, deck, players, records), players)
+
     def gain(self, a: str, b: str) -> Gain:
         """How much more often `a` wins than `b`."""
         a, b = (one_of(name, "a strategy's name", self.results) for name in (a, b))
@@ -58,7 +65,7 @@ class Comparison(Run):
 
     def _followed_by(self, other: Self) -> Self:
         results = {name: result + other.results[name] for name, result in self.results.items()}
-        return super()._followed_by(other)._changed(results=results)
+        return replace(super()._followed_by(other), results=results)
 
     def _sums(self) -> Sums:
         results = {name: result._sums() for name, result in self.results.items()}
@@ -67,11 +74,11 @@ class Comparison(Run):
 
     def _with(self, sums: Sums, records: Records) -> Self:
         results = {
-            name: one._changed(**sums["results"][name], records=records.get(name))
+            name: replace(one, **sums["results"][name], records=records.get(name))
             for name, one in self.results.items()
         }
         wins_over = {(a, b): sums["wins_over"][a][b] for a, b in permutations(results, 2)}
-        return self._changed(games=sums["games"], results=results, _wins_over=wins_over)
+        return replace(self, games=sums["games"], results=results, _wins_over=wins_over)
 
     def _gains(self) -> list[tuple[str, str, Gain]]:
         return [(b, a, self.gain(b, a)) for a, b in combinations(self.results, 2)]
@@ -85,7 +92,7 @@ class Comparison(Run):
         results = {name: result.to_dict() for name, result in self.results.items()}
         return {**super().to_dict(), "games": self.games, "results": results, "gains": gains}
 
-    def _tables(self) -> list[pictures.Table]:
+    def _tables(self) -> list[tables.Table]:
         # A small gain needs a third decimal to show its interval.
         digits = 2 if self.games < 1_000_000 else 3
         gains = [
@@ -97,15 +104,14 @@ class Comparison(Run):
             ]
             for a, b, gain in self._gains()
         ]
-        return [_rate_table(self.results), [["Pair", "Gain", "95% interval", "p"], *gains]]
+        return [Result._table(self.results), [["Pair", "Gain", "95% interval", "p"], *gains]]
 
     def __str__(self) -> str:
-        return "\n\n".join(map(pictures.table_as_text, self._tables()))
+        return "\n\n".join(map(tables.as_text, self._tables()))
 
     def _repr_html_(self) -> str:
         rates, gains = self._tables()
-        caption = f"{self.spec}, seed {self.seed}, from layout {self.index}"
-        return pictures.table_as_html(rates, caption) + pictures.table_as_html(gains, "")
+        return tables.as_html(rates, self._caption()) + tables.as_html(gains, "")
 
 
 def compare(
@@ -130,32 +136,14 @@ def compare(
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     numbers = checked_range(index, games, "games")
-    job = _comparison(deck, numbers.start, _named(strategies), wants_records(records))
+    players = {name: player_for(strategy) for name, strategy in _named(strategies).items()}
+    job = Comparison._job(deck, numbers.start, players, wants_records(records))
     return job.run(len(numbers), workers, executor, progress, records)
-
-
-def _comparison(
-    deck: Deck, index: int, strategies: Mapping[str, Strategy], records: bool
-) -> Job[Comparison]:
-    players = {name: player_for(strategy, deck.spec) for name, strategy in strategies.items()}
-    results = {name: Result._blank(deck, index, player) for name, player in players.items()}
-    blank = Comparison(*deck, index, 0, results, {})
-    return Job(blank, partial(_play_all, deck, players, records), players)
-
-
-def _play_all(
-    deck: Deck, players: dict[str, Player], records: bool, numbers: range, flag: StopFlag | None
-) -> Part:
-    sums, rows = {}, {}
-    for name, player in players.items():
-        sums[name], rows[name] = player.play(deck, numbers, True, flag)
-    over = {a: {b: int((rows[a]["won"] > rows[b]["won"]).sum()) for b in rows} for a in rows}
-    return {"games": len(numbers), "results": sums, "wins_over": over}, rows if records else {}
 
 
 def _named(strategies: Mapping[str, Strategy] | Iterable[Strategy]) -> Mapping[str, Strategy]:
     if isinstance(strategies, str) or not isinstance(strategies, Iterable):
-        raise TypeError(f"strategies must be a list or a dictionary, not {strategies!r:.60}")
+        raise WrongType(f"strategies must be a list or a dictionary, not {strategies!r:.60}")
     pairs: list[tuple[Any, Any]]
     if isinstance(strategies, Mapping):
         pairs = list(strategies.items())
@@ -166,9 +154,9 @@ def _named(strategies: Mapping[str, Strategy] | Iterable[Strategy]) -> Mapping[s
         ]
     names = [name for name, _ in pairs]
     if not all(isinstance(name, str) for name in names):
-        raise TypeError(f"the names of strategies must be strings, not {names!r:.60}")
+        raise WrongType(f"the names of strategies must be strings, not {names!r:.60}")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"two strategies are named {repeated[0]}: name them in a dictionary")
+        raise WrongValue(f"two strategies are named {repeated[0]}: name them in a dictionary")
     if len(names) < 2:
-        raise ValueError(f"a comparison needs at least two strategies, not {len(names)}")
+        raise WrongValue(f"a comparison needs at least two strategies, not {len(names)}")
     return dict(pairs)

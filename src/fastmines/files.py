@@ -6,30 +6,16 @@ meanings to a grid's own marks, as in {"x": "hidden", ".": "0"}: mine, safe, hid
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sized
-from typing import Any
+from collections.abc import Iterable, Mapping
 
-import numpy as np
+from fastmines import _formats as formats
+from fastmines._core.types import AnyPath, Board, Layout, LayoutLike
+from fastmines._formats.arrays import Position, encode, layouts_of, position_of
+from fastmines._formats.disk import check_size, read_file, write_file
+from fastmines._formats.grids import Document
+from fastmines.errors import MissingTotal as MissingTotal
 
-from fastmines import formats
-from fastmines._base.checks import whole_number
-from fastmines._base.types import Board, Layout, LayoutLike, View
-from fastmines._core.arrays import as_layout, as_layouts
-from fastmines.errors import FormatError
-from fastmines.formats._disk import check_size, read_file, write_file
-from fastmines.formats._grids import Document, FileGrid, Rows, cut
-from fastmines.formats._grids import MissingTotal as MissingTotal
-from fastmines.formats._npy import Stack
-from fastmines.views import EXPLODED, FLAG, HIDDEN
-
-AnyPath = str | os.PathLike[str]
 _Marks = Mapping[str, str] | Mapping[int, str] | None
-# The total is None only on request, so other callers need not narrow its type.
-_Position = tuple[View, int | Any]
-
-_VIEW_BYTES = bytes.maketrans(
-    b"012345678HFX", np.array([*range(9), HIDDEN, FLAG, EXPLODED], np.int8).tobytes()
-)
 
 
 def read_board(
@@ -56,7 +42,7 @@ def read_position(
     format: str | None = None,
     key: str | None = None,
     needs_total: bool = True,
-) -> _Position:
+) -> Position:
     """A view and its mine total.
 
     If neither the file nor `mines` gives a total, this raises `MissingTotal`, or with
@@ -76,7 +62,7 @@ def parse_position(
     format: str | None = None,
     key: str | None = None,
     needs_total: bool = True,
-) -> _Position:
+) -> Position:
     """As `read_position`, from a file's bytes. Its `name` gives a suffix, and starts each error."""
     with formats.naming(name):
         check_size(len(data))
@@ -96,59 +82,3 @@ def write_layouts(
 def _read(path: AnyPath, format: str | None, marks: _Marks, key: str | None) -> Document:
     name = os.fsdecode(path)
     return formats.parse(read_file(name), name, format, marks, key)
-
-
-def layout_of(grid: FileGrid) -> Layout:
-    return np.frombuffer(bytearray(grid.layout()), np.bool_).reshape(grid.shape)
-
-
-def layouts_of(document: Document) -> list[Layout]:
-    if isinstance(document.grids, Stack):
-        return list(document.grids.layouts())
-    return [layout_of(grid) for grid in document.grids]
-
-
-def position_of(grid: FileGrid, mines: int | None = None, *, needs_total: bool = True) -> _Position:
-    rows, total = grid.position(None if mines is None else whole_number(mines, "mines"))
-    if total is None and needs_total:
-        advice = "Give it with --mines N (mines= in Python)"
-        raise MissingTotal("the mine total is unknown", advice=advice)
-    values = bytearray("".join(rows).encode().translate(_VIEW_BYTES))
-    return np.frombuffer(values, np.int8).reshape(grid.shape), total
-
-
-def check_writable_cells(cells: int) -> None:
-    check_size(cells // 5)  # links, the densest format for several layouts, hold five cells a byte
-
-
-def encode(writer: formats.Writer, layouts: LayoutLike | Iterable[LayoutLike]) -> bytes:
-    each = _each_layout(layouts)
-    if not each or not all(layout.size for layout in each):
-        raise FormatError("there is no layout to write, or one has no cells")
-    check_writable_cells(sum(layout.size for layout in each))
-    data = writer([_rows_of(layout) for layout in each])
-    check_size(len(data))  # a larger file could not be read back
-    return data
-
-
-def _each_layout(layouts: object) -> list[Layout]:
-    if isinstance(layouts, np.ndarray):
-        stack = as_layouts(layouts)
-        return list(stack) if stack.ndim == 3 else [stack]
-    if not isinstance(layouts, Iterable):
-        raise TypeError(f"expected a layout or a list of them, not {type(layouts).__name__}")
-    items = list(layouts)
-    return [as_layout(items)] if items and _is_row(items[0]) else list(map(as_layout, items))
-
-
-def _is_row(item: Any) -> bool:
-    """As opposed to a layout, whose own items are rows."""
-    cell = (
-        item[0] if isinstance(item, Sized) and len(item) and hasattr(item, "__getitem__") else None
-    )
-    return len(cell) == 1 if isinstance(cell, str) else not isinstance(cell, Sized)
-
-
-def _rows_of(layout: Layout) -> Rows:
-    cells = np.where(layout, np.uint8(ord("*")), np.uint8(ord(".")))
-    return cut(cells.tobytes().decode(), layout.shape[1])

@@ -1,24 +1,77 @@
-"""One game, a move at a time."""
+"""Dealing layouts, and playing one game a move at a time."""
 
-from typing import TYPE_CHECKING, Literal, Self, overload
+from typing import TYPE_CHECKING, Literal, Self, TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.types import Board, Cell, CellLike, Changed, Layout, LayoutLike, Returns, View
 from fastmines._core import pictures
 from fastmines._core.arrays import as_layout, read_only
-from fastmines._core.deck import Deck, checked_index, make_deck
+from fastmines._core.checks import whole_number
+from fastmines._core.deck import INDEX_LIMIT, Deck, checked_index, make_deck
 from fastmines._core.game_base import GameBase, State
+from fastmines._core.presets import SpecLike
+from fastmines._core.types import (
+    Board,
+    Cell,
+    CellLike,
+    Changed,
+    Layout,
+    LayoutLike,
+    OneLayout,
+    Returns,
+    Stack,
+    View,
+)
 from fastmines._kernel.base.arguments import checked_cell
+from fastmines._kernel.base.stopping import StopFlag
 from fastmines._kernel.play.moves import Moves
 from fastmines._kernel.reveal.changes import no_changes
-from fastmines.boards import to_board
-from fastmines.spec import Spec, SpecLike
+from fastmines.errors import WrongValue
+from fastmines.grids import to_board
+from fastmines.spec import Spec
 from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+
+class _Options(TypedDict, total=False):
+    seed: int | None
+    index: int
+    first_click: str
+    start: CellLike | None
+    no_guess: bool | str
+
+
+@overload
+def deal(spec: SpecLike, count: None = None, **options: Unpack[_Options]) -> OneLayout: ...
+@overload
+def deal(spec: SpecLike, count: int, **options: Unpack[_Options]) -> Stack: ...
+def deal(
+    spec: SpecLike,
+    count: int | None = None,
+    *,
+    seed: int | None = None,
+    index: int = 0,
+    first_click: str = "safe",
+    start: CellLike | None = None,
+    no_guess: bool | str = False,
+) -> Layout:
+    """Deal layout number `index` of a seed, or a stack of `count` layouts from that number on.
+
+    `first_click` is "safe" (no mine at `start`), "opening" (nor beside it) or "any". With
+    `no_guess`, the layout can be cleared from `start` by proof alone. Every permitted layout is
+    equally likely, except with `no_guess="repair"`, which moves mines and so works at any density.
+    The same arguments give the same layouts on every machine.
+    """
+    deck = make_deck(spec, seed, first_click, start, no_guess)
+    rows, cols = deck.spec.rows, deck.spec.cols
+    size = 1 if count is None else whole_number(count, "count", 0, INDEX_LIMIT)
+    first = checked_index(index, size)
+    layouts = np.empty((rows, cols) if count is None else (size, rows, cols), np.bool_)
+    deck.dealer().deal_stack(layouts, first, size)
+    return layouts
 
 
 class Game(GameBase):
@@ -44,7 +97,7 @@ class Game(GameBase):
         deck = make_deck(spec, seed, first_click, start, no_guess, player_starts=True)
         self._set_up(deck, checked_index(index, 1))
         if start is not None:
-            self._deal_around(deck.start).move(deck.start, False, "count")
+            self._deal(deck).move(deck.start, False, "count")
 
     @classmethod
     def from_layout(cls, layout: LayoutLike) -> "Game":
@@ -116,13 +169,14 @@ class Game(GameBase):
         with self._lock:
             if self._view[start] != HIDDEN:
                 return unchanged
-            moves = self._moves or self._deal_around(start)  # another thread may have dealt
+            # Another thread may have dealt meanwhile.
+            moves = self._moves or self._deal(self._deck._replace(start=start))
             return moves.move(start, False, returns)
 
-    def _deal_around(self, start: Cell) -> Moves:
-        deck, layout = self._deck._replace(start=start), np.empty(self._view.shape, np.bool_)
-        deck.dealer().deal_stack(layout, self.index, 1)
-        moves, self._deck, self._has_start = self._adopt(read_only(layout)), deck, True
+    def _deal(self, deck: Deck, flag: StopFlag | None = None) -> Moves:
+        """Take this game's layout from a deck that has its start. An error changes nothing."""
+        moves = self._adopt(read_only(deck.layout(self._index, flag)))
+        self._deck, self._has_start = deck, True
         return moves
 
     @overload
@@ -151,7 +205,7 @@ class Game(GameBase):
         """The game in the letters of `update_board`, without its flags."""
         with self._lock:
             if self._layout is None:
-                raise ValueError("the game has no layout yet: reveal a cell, or give it a start")
+                raise WrongValue("the game has no layout yet: reveal a cell, or give it a start")
             letters = np.frombuffer(b"XEEB12345678", np.uint8)[self._view - EXPLODED]
             letters[self._layout & (self._view != EXPLODED)] = ord("M")
         return to_board(letters)
@@ -192,7 +246,7 @@ class Game(GameBase):
     def _picture(self, mines: bool, most: int | None = None) -> pictures.Picture:
         view = self._view[:most, :most]
         if mines and self._layout is not None:
-            return pictures.of_view_and_mines(view, self._layout[:most, :most])
+            view = pictures.with_mines_shown(view, self._layout[:most, :most])
         return pictures.of_view(view)
 
     def to_text(self, mines: bool | None = None) -> str:

@@ -5,21 +5,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import FunctionType
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._base.checks import one_of
-from fastmines._base.pickling import HoldsArrays
-from fastmines._base.types import Chances, Counts, View
-from fastmines._core.analysts import borrowed, checked_totals
+from fastmines._core import old_pickles
+from fastmines._core.analysts import borrowed, checked_totals, weigh
 from fastmines._core.arrays import as_views, rectangular
+from fastmines._core.checks import one_of
+from fastmines._core.pickling import HoldsArrays
+from fastmines._core.types import Chances, Counts, View
 from fastmines._kernel.agents.guessing import fill_noise
 from fastmines._kernel.analysis.stacks import foresee_in_all, move_in_all
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.answers import Outlook
-from fastmines.chances import _weigh
+from fastmines.errors import WrongType, WrongValue
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,22 +38,23 @@ class Positions(HoldsArrays):
     """Each game's layout number, or each view's place among those given to `from_views`."""
     mines: int | Counts
     """The board's total, or one for each view if `from_views` was given those."""
-    _seed: int = 0
-    _turns: Counts | None = None  # each game's layout number, and the guesses that it has made
-    _exact: NDArray[np.bool_] | None = None
+    exact: NDArray[np.bool_]
+    """False for each position whose probabilities are estimates."""
+    _seed: int
+    _turns: Counts  # each game's layout number, and the guesses that it has made
 
     @classmethod
     def from_views(cls, views: ArrayLike, mines: ArrayLike) -> Self:
         """Solve a stack of views, given one total or one for each. Flags count as hidden."""
         shown = np.array(as_views(views), ndmin=3)
         totals = checked_totals(mines, shown)
-        chances, exact = _weigh(shown, totals)
-        return cls(shown, chances, np.arange(len(shown), dtype=np.int64), totals, _exact=exact)
+        chances, exact = weigh(shown, totals)
+        indices = np.arange(len(shown), dtype=np.int64)
+        turns = np.column_stack([indices, np.zeros_like(indices)])
+        return cls(shown, chances, indices, totals, exact, 0, turns)
 
-    @cached_property
-    def exact(self) -> NDArray[np.bool_]:
-        """False for each position whose probabilities are estimates."""
-        return _weigh(self.views, self.mines)[1] if self._exact is None else self._exact
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(old_pickles.upgraded_positions(state))
 
     @cached_property
     def noise(self) -> Chances:
@@ -61,11 +63,8 @@ class Positions(HoldsArrays):
         It depends on the run's seed, the game and the guess alone. So a game is the same in a
         replay, on any worker, and however a run is split.
         """
-        turns = self._turns
-        if turns is None:
-            turns = np.outer(self.indices, [1, 0]).astype(np.int64)
         noise = np.empty(self.views.shape)
-        fill_noise(self._seed, turns, len(noise), math.prod(noise.shape[1:]), noise)
+        fill_noise(self._seed, self._turns, len(noise), math.prod(noise.shape[1:]), noise)
         return noise
 
     def best(self, strategy: str = "greedy") -> Counts:
@@ -100,21 +99,21 @@ def _checked_cells(cells: ArrayLike, count: int) -> Counts:
     """A copy, so that no other thread can change them once they are checked."""
     array = rectangular(cells, "array of cells")
     if array.ndim != 2 or len(array) != count:
-        raise ValueError(f"cells must have the shape ({count}, k), not {array.shape}")
+        raise WrongValue(f"cells must have the shape ({count}, k), not {array.shape}")
     if array.size and array.dtype.kind not in "iu":
-        raise TypeError(f"cells must be integers, each row * cols + col, not {array.dtype}")
+        raise WrongType(f"cells must be integers, each row * cols + col, not {array.dtype}")
     if array.dtype == np.uint64:  # the largest would wrap round to -1
         array = np.minimum(array, 2**63 - 1)
     return array.astype(np.int64, order="C")
 
 
-Guesser: TypeAlias = Callable[[Positions], ArrayLike]
+_Guesser: TypeAlias = Callable[[Positions], ArrayLike]
 
 
-def guesser(function: Guesser) -> Guesser:
+def guesser(function: _Guesser) -> _Guesser:
     """Make a strategy of a function that returns a cell, `row * cols + col`, for each position."""
     if not callable(function):
-        raise TypeError(f"guesser decorates a function of positions, not {function!r:.60}")
+        raise WrongType(f"guesser decorates a function of positions, not {function!r:.60}")
     # A function is marked, not wrapped, so that it still pickles by its name.
     marked = function if isinstance(function, FunctionType) else partial(function)
     vars(marked)["_is_guesser"] = True

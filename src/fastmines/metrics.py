@@ -4,9 +4,9 @@ from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 import numpy as np
 
-from fastmines._base.pickling import portable
-from fastmines._base.types import Counts, LayoutLike, OneLayoutLike, StackLike
 from fastmines._core.arrays import as_layouts
+from fastmines._core.pickling import portable
+from fastmines._core.types import Counts, LayoutLike, OneLayoutLike, StackLike
 from fastmines._kernel.metrics.bbbv import measure_layout, measure_stack
 from fastmines._kernel.metrics.zini import zini_stack
 
@@ -28,9 +28,6 @@ class Metrics(NamedTuple, Generic[_Figure]):
 
     def __copy__(self: Any) -> Any:
         return self
-
-
-LABELS = {"bbbv": "3BV", "openings": "Openings", "islands": "Islands"}
 
 
 @overload

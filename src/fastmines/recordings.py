@@ -7,20 +7,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines import formats
-from fastmines._base.pickling import HoldsArrays
-from fastmines._base.types import Cell, Layout, View
-from fastmines._play.verdicts import block_around
-from fastmines.adjacent import count_adjacent
+from fastmines import _formats as formats
+from fastmines._core.limits import check_solver_size
+from fastmines._core.pickling import HoldsArrays
+from fastmines._core.types import AnyPath, Cell, Layout
+from fastmines._core.verdicts import block_around
+from fastmines._core.wording import ENDINGS
+from fastmines._formats.arrays import layout_of
+from fastmines._formats.disk import check_size, read_file
+from fastmines._formats.grids import Document
+from fastmines._formats.mouse import Ending, Kind, Tape, clicks_of
+from fastmines._kernel.metrics.zini import count_unsolved
 from fastmines.errors import FormatError
-from fastmines.files import AnyPath, layout_of
-from fastmines.formats._disk import check_size, read_file
-from fastmines.formats._grids import Document
-from fastmines.formats._mouse import Ending, Kind, Tape, clicks_of
 from fastmines.game import Game
 from fastmines.metrics import measure
-from fastmines.replays import _ENDINGS, Replay
-from fastmines.spec import check_solver_size
+from fastmines.replays import Replay
 from fastmines.views import FLAG, HIDDEN, Status
 
 # A hand may go on for a moment after the end. More clicks mean that the real game had not ended.
@@ -52,6 +53,11 @@ class Recording(HoldsArrays):
     """The part of the 3BV that was done. An opening counts once all its blank cells are open."""
     _game: Game  # as it ended
     _opened_in: NDArray[np.int32]  # the number of the click that opened each cell, or -1
+
+    @staticmethod
+    def _of(document: Document, number: int) -> "Recording":
+        with formats.naming(f"game {number}" if len(document.tapes) > 1 else ""):
+            return _played(layout_of(document.grids[number]), document.tapes[number]())
 
     @property
     def bbbv_per_second(self) -> float | None:
@@ -86,7 +92,7 @@ class Recording(HoldsArrays):
         return self.clicks[self._opened_in.item(cell)]
 
     def _summary(self) -> str:
-        return f"{_ENDINGS[self._game.status]} {self._game.spec} in {self.seconds:.2f} s"
+        return f"{ENDINGS[self._game.status]} {self._game.spec} in {self.seconds:.2f} s"
 
     def __repr__(self) -> str:
         return f"<Recording: {self._summary()}, 3BV {self.bbbv_solved:,} of {self.bbbv:,}>"
@@ -107,18 +113,7 @@ def parse_recordings(data: bytes, name: str = "", *, format: str | None = None) 
 
 
 def _recordings_in(document: Document) -> list[Recording]:
-    return [_recording_in(document, number) for number in _game_numbers(document)]
-
-
-def _game_numbers(document: Document) -> range:
-    if not document.tapes:
-        raise FormatError(f"its format is {document.format}, which holds no recording of a game")
-    return range(len(document.tapes))
-
-
-def _recording_in(document: Document, number: int) -> Recording:
-    with formats.naming(f"game {number}" if len(document.tapes) > 1 else ""):
-        return _played(layout_of(document.grids[number]), document.tapes[number]())
+    return [Recording._of(document, number) for number in document.game_numbers()]
 
 
 def _played(layout: Layout, tape: Tape) -> Recording:
@@ -148,13 +143,13 @@ def _played(layout: Layout, tape: Tape) -> Recording:
         made.append((time, kind, cell, effective))
         if effective and game.status is not Status.PLAYING:
             break
-    _check_ending(_ENDINGS[game.status], tape.endings, sum(1 for _ in raw_clicks))
+    _check_ending(ENDINGS[game.status], tape.endings, sum(1 for _ in raw_clicks))
     start = next((time for time, kind, _, effective in made if effective and kind == "open"), None)
     if start is None:
         raise FormatError("no cell is opened in it")
     clicks = [Click((time - start) / 1000, kind, cell, did) for time, kind, cell, did in made]
     won, bbbv = game.status is Status.WON, measure(layout).bbbv
-    solved = bbbv if won else bbbv - _bbbv_left(layout, view)
+    solved = bbbv if won else bbbv - count_unsolved(layout, view)
     return Recording(layout, clicks, won, clicks[-1].seconds, bbbv, solved, game, opened_in)
 
 
@@ -169,10 +164,3 @@ def _check_ending(ending: str, stated: tuple[Ending, ...], late_clicks: int) -> 
     found = "stop before the game is over" if ending == "abandoned" else f"leave the game {ending}"
     claim = f", though the file says that it was {stated[0]}" if len(stated) == 1 else ""
     raise FormatError(f"the recording is cut or damaged: its clicks {found}{claim}")
-
-
-def _bbbv_left(layout: Layout, view: View) -> int:
-    blank, closed = (count_adjacent(layout) == 0) & ~layout, (view < 0) & ~layout
-    game = Game.from_layout(layout)
-    openings = sum(bool(game.reveal(cell)) for cell in np.argwhere(blank & closed).tolist())
-    return openings + int(np.count_nonzero(closed & ~blank & (count_adjacent(blank) == 0)))

@@ -4,30 +4,32 @@ import operator
 import warnings
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.checks import one_of
-from fastmines._base.pickling import HoldsArrays
-from fastmines._base.types import Cell, Layout, View
-from fastmines._core import pictures
+from fastmines._core import old_pickles, pictures
+from fastmines._core.analysts import weigh
 from fastmines._core.arrays import read_only
-from fastmines._core.deck import Deck
-from fastmines._play.players import Player
-from fastmines._play.verdicts import Verdict, chance_that_all_are_safe, verdict_of
-from fastmines.chances import _weigh
+from fastmines._core.checks import one_of
+from fastmines._core.limits import check_solver_size
+from fastmines._core.pickling import HoldsArrays
+from fastmines._core.types import Cell, Layout, View
+from fastmines._core.verdicts import Verdict, chance_that_all_are_safe, verdict_of
+from fastmines._core.wording import ENDINGS, counted, percent
+from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
+from fastmines._runs.given import AnyDeck
+from fastmines._runs.players import Player
+from fastmines.errors import WrongIndex
 from fastmines.game import Game
-from fastmines.solver import STRATEGIES, Analysis, analyze
-from fastmines.spec import check_solver_size
+from fastmines.solver import Analysis, analyze
 from fastmines.views import HIDDEN, Status
 
 if TYPE_CHECKING:
     from rich.text import Text
 
 _MOST_TOLD = 20  # guesses, in a story
-_ENDINGS = {Status.WON: "won", Status.LOST: "lost", Status.PLAYING: "abandoned"}
 
 
 class Move(NamedTuple):
@@ -40,8 +42,6 @@ class Move(NamedTuple):
 
 class Replay(HoldsArrays):
     """A game from `Result.replay` or `Recording.review`. It prints as a short story."""
-
-    _is_exact = True  # the default is for older pickles
 
     def __init__(
         self,
@@ -61,7 +61,11 @@ class Replay(HoldsArrays):
         assert game.layout is not None
         self._game, self._layout, self._opened_by = game, game.layout, opened_by
         self._index, self._strategy, self._start = index, strategy, cells[0]
+        self._is_exact = True
         self._moves = list(self._weighed(cells[1:], guesses))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(old_pickles.upgraded_replay(state))
 
     def _weighed(self, cells: Sequence[Cell], guesses: Container[Cell] | None) -> Iterator[Move]:
         """The solver reads the whole board, so it is asked only about a move with no proof yet."""
@@ -69,17 +73,16 @@ class Replay(HoldsArrays):
         for at, cell in enumerate(cells):
             risk, is_guess = 0.0, guesses is not None and cell in guesses
             if (is_guess or guesses is None) and risks.item(cell):
-                risks, exact = _weigh(self._view_after(at), mines)
+                risks, exact = weigh(self._view_after(at), mines)
                 risk = risks.item(cell)
                 self._is_exact &= not risk or exact.item()
             yield Move(cell, is_guess or risk > 0, risk)
 
     @classmethod
-    def _of(cls, deck: Deck, player: Player, index: int, run: range | None = None) -> Self:
+    def _of(cls, deck: AnyDeck, player: Player, index: int, run: range | None = None) -> Self:
         """A game of a deck. `run` has the layouts that were played with it, if they are known."""
         check_solver_size(*deck.spec.shape)
-        layout, cols = np.empty(deck.spec.shape, np.bool_), deck.spec.cols
-        deck.dealer().deal_stack(layout, index, 1)
+        layout, cols = deck.layout(index), deck.spec.cols
         game, trace = Game.from_layout(layout), player.trace(deck, index, run)
         cells, opened_by = list[Cell](), np.full(layout.shape, layout.size, np.int32)
         for cell in (divmod(at, cols) for at in trace.clicks):
@@ -116,7 +119,7 @@ class Replay(HoldsArrays):
         count = len(self._moves)
         made = count if move is None else operator.index(move)
         if not -count <= made <= count:
-            raise IndexError(f"there is no move {made}: the game has {count} after its start")
+            raise WrongIndex(f"there is no move {made}: the game has {count} after its start")
         return self._view_after(made + count if made < 0 else made)
 
     def _view_after(self, moves: int) -> View:
@@ -126,7 +129,7 @@ class Replay(HoldsArrays):
 
     def analysis(self, move: int | None = None) -> Analysis:
         """The solver's answer for that view, with this strategy's move if it is built in."""
-        strategy = self._strategy if self._strategy in STRATEGIES else "greedy"
+        strategy = self._strategy if self._strategy in SOLVER_STRATEGIES else "greedy"
         return analyze(self.view(move), self._game.spec.mines, strategy=strategy)
 
     @property
@@ -141,14 +144,14 @@ class Replay(HoldsArrays):
             if others:
                 cells = [first.cell, *(move.cell for _, move in others)]
                 view = self._view_after(at)
-                chance *= chance_that_all_are_safe(cells, view, _weigh(view, mines)[0], mines)
+                chance *= chance_that_all_are_safe(cells, view, weigh(view, mines)[0], mines)
             else:
                 chance *= 1 - first.risk
         return chance
 
     def verdicts(self, strategy: str = "deep") -> dict[int, Verdict]:
         """For the number of each move that was a guess: "needless", "worse" or "sound"."""
-        strategy, mines = one_of(strategy, "strategy", STRATEGIES), self._game.spec.mines
+        strategy, mines = one_of(strategy, "strategy", SOLVER_STRATEGIES), self._game.spec.mines
         self._warn_of_estimates()
         return {
             at: verdict_of(analyze(self.view(at), mines, strategy=strategy), move.cell, mines)
@@ -163,28 +166,28 @@ class Replay(HoldsArrays):
 
     def _summary(self) -> str:
         moves, guesses = len(self._moves), sum(move.guess for move in self._moves)
-        ending = _ENDINGS[self._game.status]
-        who = f"{self._strategy} {ending} game {self._index}"
+        ending = ENDINGS[self._game.status]
+        if self._strategy:
+            who = f"{self._strategy} {ending} game {self._index}"
+        else:
+            who = f"The player {ending} the game"
         return (
-            f"{who if self._strategy else f'The player {ending} the game'} from "
-            f"{self._start} in {moves:,} move{'s' * (moves != 1)}, "
-            f"with {guesses:,} guess{'es' * (guesses != 1)}."
+            f"{who} from {self._start} in {counted(moves, 'move')}, "
+            f"with {counted(guesses, 'guess', 'guesses')}."
         )
 
     def _story(self) -> list[str]:
         lines = [
-            f"Move {at}: {move.cell} at {pictures.percent(move.risk)} risk was "
+            f"Move {at}: {move.cell} at {percent(move.risk)} risk was "
             + ("a mine." if self._layout[move.cell] else "safe.")
             for at, move in enumerate(self._moves)
             if move.guess
         ]
         if (untold := len(lines) - _MOST_TOLD) > 1:
             lines[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = [f"... {untold:,} more guesses ..."]
-        return [
-            self._summary(),
-            *lines,
-            *["The start was a mine."] * bool(self._layout[self._start]),
-        ]
+        if self._layout[self._start]:
+            lines.append("The start was a mine.")
+        return [self._summary(), *lines]
 
     def __repr__(self) -> str:
         return f"<Replay: {self._summary()}>"

@@ -1,27 +1,29 @@
 """The outcome of a simulation."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
-from types import SimpleNamespace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.checks import whole_number
-from fastmines._base.pickling import HoldsArrays, moved_from
-from fastmines._core import pictures
+from fastmines._core import old_pickles, tables
+from fastmines._core.checks import whole_number
 from fastmines._core.deck import REPAIR, Deck
+from fastmines._core.pickling import HoldsArrays
 from fastmines._kernel.strategy.choice import REVISIONS
-from fastmines._play.functions import AnyFunction, Identity, are_same
-from fastmines._play.players import RECORD as RECORD
-from fastmines._play.players import REPEATABLE, SUMS, Player, player_for
+from fastmines._runs import tasks
+from fastmines._runs.jobs import Job
+from fastmines._runs.own_code import AnyFunction, Identity, are_same
+from fastmines._runs.players import REPEATABLE, SUMS, Player, player_for
 from fastmines._runs.run import Records, Run, Sums
-from fastmines._runs.statistics import wilson_interval as wilson_interval
+from fastmines._runs.statistics import wilson_interval
+from fastmines.errors import WrongIndex, WrongValue
 from fastmines.replays import Replay
 
-moved_from("fastmines._runs.functions", Identity=SimpleNamespace)
+old_pickles.provide_gone_classes(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +40,33 @@ class Result(Run, HoldsArrays):
     """Games in which the solver passed its budget and moved on an estimate."""
     records: NDArray[np.void] | None = field(repr=False)
     """If asked for, a row a game: index, won, guesses, opened (safe cells) and bbbv."""
-    # As no fields, these stay out of tables. The first two are set for a function.
-    _identity: ClassVar[Identity | None] = None
-    _joins: ClassVar[tuple[int, ...]] = ()  # where one run ended and another was added
-    _revision: ClassVar[int] = 1  # of a built-in strategy; the default is for older pickles
-
-    def __post_init__(self) -> None:
-        vars(self)["_revision"] = REVISIONS.get(self.strategy, 1)
+    _revision: int = field(repr=False)  # of a built-in strategy
+    _identity: Identity | None = field(repr=False)  # of a function
+    _joins: tuple[int, ...] = field(repr=False)  # where one run of it ended and another was added
 
     @classmethod
     def _blank(cls, deck: Deck, index: int, player: Player) -> Self:
-        blank = cls(*deck, index, player.name, 0, 0, 0 if player.counts_guesses else None, 0, None)
-        if player.function is None:
-            return blank
-        return blank._changed(_identity=Identity(player.function))
+        return cls(
+            *deck,
+            index=index,
+            strategy=player.name,
+            games=0,
+            wins=0,
+            guesses=0 if player.counts_guesses else None,
+            inexact_games=0,
+            records=None,
+            _revision=REVISIONS.get(player.name, 1),
+            _identity=None if player.function is None else Identity(player.function),
+            _joins=(),
+        )
+
+    @classmethod
+    def _job(cls, deck: Deck, index: int, player: Player, records: bool) -> Job[Self]:
+        task = partial(tasks.play, deck, player.name, player, records)
+        return Job(cls._blank(deck, index, player), task, {player.name: player})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(old_pickles.upgraded_result(state))
 
     @property
     def win_rate(self) -> float:
@@ -70,9 +85,9 @@ class Result(Run, HoldsArrays):
 
     def _followed_by(self, other: Self) -> Self:
         if self._revision != other._revision:
-            raise ValueError(f"a release changed {self.strategy}'s moves between the two runs")
+            raise WrongValue(f"a release changed {self.strategy}'s moves between the two runs")
         if self._identity and other._identity and not are_same(self._identity, other._identity):
-            raise ValueError(
+            raise WrongValue(
                 f"the runs differ in strategy: both are named {self.strategy}, but they are "
                 "different functions, or hold different values"
             )
@@ -81,16 +96,16 @@ class Result(Run, HoldsArrays):
             # One from a pickle has no function to replay with.
             identity = min(identities, key=lambda one: one.function is None)
             joins = (*self._joins, other.index, *other._joins)
-            total = total._changed(_identity=identity, _joins=joins)
+            total = replace(total, _identity=identity, _joins=joins)
         if self.records is None or other.records is None:
             return total
-        return total._changed(records=np.concatenate([self.records, other.records]))
+        return replace(total, records=np.concatenate([self.records, other.records]))
 
     def _sums(self) -> Sums:
         return {name: getattr(self, name) for name in SUMS}
 
     def _with(self, sums: Sums, records: Records) -> Self:
-        return self._changed(**sums, records=records.get(self.strategy))
+        return replace(self, **sums, records=records.get(self.strategy))
 
     def replay(self, index: int, strategy: AnyFunction | None = None) -> Replay:
         """Play one of the games again, move by move.
@@ -99,7 +114,7 @@ class Result(Run, HoldsArrays):
         """
         numbers = range(self.index, self.index + self.games)
         if (index := whole_number(index, "index")) not in numbers:
-            raise IndexError(
+            raise WrongIndex(
                 f"game {index} is not in this result, which has {self.games:,} from {self.index} on"
             )
         player = self._player(strategy or getattr(self._identity, "function", None))
@@ -109,7 +124,7 @@ class Result(Run, HoldsArrays):
         if self.records is not None:
             record = self.records[index - self.index]
             if (record["won"], record["opened"]) != (replay.won, (replay.view() >= 0).sum()):
-                raise ValueError(
+                raise WrongValue(
                     f"{self.strategy} played game {index} differently this time: {REPEATABLE}"
                 )
         return replay
@@ -117,16 +132,16 @@ class Result(Run, HoldsArrays):
     def _player(self, function: AnyFunction | None) -> Player:
         """The one that played these games, as far as that can be told."""
         if function is None and "." in self.strategy:
-            raise ValueError(f"pass the function as well: replay(index, {self.strategy})")
-        player = player_for(function or self.strategy, self.spec)
+            raise WrongValue(f"pass the function as well: replay(index, {self.strategy})")
+        player = player_for(function or self.strategy)
         if player.name != self.strategy:
-            raise ValueError(f"these games were played by {self.strategy}, not {player.name}")
+            raise WrongValue(f"these games were played by {self.strategy}, not {player.name}")
         if self._revision != REVISIONS.get(self.strategy, 1):
-            raise ValueError(f"a release has changed {self.strategy}'s moves since these games")
+            raise WrongValue(f"a release has changed {self.strategy}'s moves since these games")
         # Another Python has other bytecode, so where there are records, they decide.
         known = self._identity if self.records is None else None
         if function and known and not are_same(known, Identity(function)) and known.digest:
-            raise ValueError(f"{self.strategy} had other code or values when it played these games")
+            raise WrongValue(f"{self.strategy} had other code or values when it played these games")
         return player
 
     def to_row(self) -> dict[str, Any]:
@@ -176,11 +191,10 @@ class Result(Run, HoldsArrays):
         won = f"{self.strategy} won {self.wins:,} of {self.games:,} games"
         return f"{won}: {rate} (95% interval {interval})"
 
+    @staticmethod
+    def _table(results: "dict[str, Result]") -> tables.Table:
+        rows = [[name, f"{one.games:,}", *one._figures()] for name, one in results.items()]
+        return [["Strategy", "Games", "Win rate", "95% interval", "Guesses a game"], *rows]
+
     def _repr_html_(self) -> str:
-        caption = f"{self.spec}, seed {self.seed}, from layout {self.index}"
-        return pictures.table_as_html(_rate_table({self.strategy: self}), caption)
-
-
-def _rate_table(results: dict[str, Result]) -> pictures.Table:
-    rows = [[name, f"{one.games:,}", *one._figures()] for name, one in results.items()]
-    return [["Strategy", "Games", "Win rate", "95% interval", "Guesses a game"], *rows]
+        return tables.as_html(self._table({self.strategy: self}), self._caption())

@@ -1,23 +1,18 @@
-"""Many games, on every core."""
+"""Many games: dealt ones on every core, or the layouts that a caller brings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from fastmines._base.types import CellLike
-from fastmines._core.deck import Deck, checked_range, make_deck
-from fastmines._kernel.base.stopping import StopFlag
-from fastmines._kernel.strategy.choice import STRATEGIES as STRATEGIES
-from fastmines._play.players import Player, Strategy, player_for
-from fastmines._play.policies import Policy as Policy
-from fastmines._runs.jobs import Job, Part, wants_records
+from fastmines._core.deck import checked_range, make_deck
+from fastmines._core.presets import SpecLike
+from fastmines._core.types import CellLike, LayoutLike
+from fastmines._runs.jobs import wants_records
+from fastmines._runs.players import Strategy, player_for
+from fastmines._runs.tasks import play_given
 from fastmines.results import Result
-from fastmines.spec import SpecLike
-
-Simulation = Job[Result]
 
 
 def simulate(
@@ -48,19 +43,24 @@ def simulate(
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     numbers = checked_range(index, games, "games")
-    job = _simulation(deck, numbers.start, strategy, wants_records(records))
+    job = Result._job(deck, numbers.start, player_for(strategy), wants_records(records))
     wanted = (lambda named: records(*named.values())) if callable(records) else records
     return job.run(len(numbers), workers, executor, progress, wanted)
 
 
-def _simulation(deck: Deck, index: int, strategy: Strategy, records: bool) -> Simulation:
-    player = player_for(strategy, deck.spec)
-    task = partial(_play, deck, player.name, player, records)
-    return Job(Result._blank(deck, index, player), task, {player.name: player})
+def solve(
+    layouts: LayoutLike | Sequence[LayoutLike],
+    start: CellLike | ArrayLike | None,
+    *,
+    strategy: Strategy = "greedy",
+    view: ArrayLike | None = None,
+) -> NDArray[np.void]:
+    """Play a layout, a stack or a list of layouts, and return a record for each as `simulate` does.
 
+    `start` is one cell, or one for each layout. With a strategy that uses the solver, a layout can
+    be cleared without a guess exactly when its record has `won`, and 0 `guesses`.
 
-def _play(
-    deck: Deck, name: str, player: Player, records: bool, numbers: range, flag: StopFlag | None
-) -> Part:
-    sums, rows = player.play(deck, numbers, records, flag)
-    return sums, {name: rows}
+    With a `view` that the layouts fit, each game goes on from there. `start` is then the closed
+    cell to open next, or None to leave that to the strategy.
+    """
+    return play_given(layouts, start, view, player_for(strategy))

@@ -11,25 +11,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastmines._base.checks import one_of, whole_number, yes_or_no
-from fastmines._base.pickling import HoldsArrays
-from fastmines._base.types import Cell, CellLike, Chances, Layout, View
-from fastmines._core import analysts, pictures
+from fastmines._core import analysts, old_pickles, pictures
 from fastmines._core.arrays import as_view
+from fastmines._core.checks import one_of, whole_number, yes_or_no
 from fastmines._core.deck import checked_seed
-from fastmines._kernel.analysis.analyst import Analyst, no_count
+from fastmines._core.limits import OPTIMAL_BUDGET
+from fastmines._core.pickling import HoldsArrays
+from fastmines._core.types import Cell, CellLike, Chances, Grounds, Layout, View
+from fastmines._core.wording import evidence, percent
+from fastmines._kernel.analysis.analyst import Question, no_count
 from fastmines._kernel.analysis.perfect import find_wins
 from fastmines._kernel.analysis.rollouts import sample, weigh_moves
 from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.answers import Optimum, Proof
+from fastmines.errors import WrongType, WrongValue
 from fastmines.views import EXPLODED, FLAG, HIDDEN
 
 if TYPE_CHECKING:
     from rich.text import Text
-
-STRATEGIES = SOLVER_STRATEGIES
-DEFAULT_BUDGET = 500_000_000
 
 _REASONS = {
     "safest": "It has the lowest risk, {risk}.",
@@ -43,9 +43,7 @@ _REASONS = {
     "narrow search": "At {risk} risk it gives a chance to win of at least {figure:.1%}, "
     "the most that a narrow search of the endgame found.",
 }
-# As the first release pickled them.
-_NUMBERED_REASONS = {0: "safest", 1: "two moves", 4: "forced guess", 16: "endgame"}
-_UNSTATED = -1
+_EVEN = 0.5  # the density at which all layouts weigh the same
 _LEAST_DENSITY = 1e-30  # the count's weights have room for no less
 
 
@@ -84,21 +82,12 @@ class Analysis(HoldsArrays):
     """The strategy's move, or None if every closed cell is a mine."""
     exact: bool
     """False if the work budget ran out. The chances are then estimates, but proofs still hold."""
-    _grounds: tuple[str, float]  # the reason for a guess, and the figure that goes with it
-    # Earlier releases kept fewer of these, so `__post_init__` works out what is missing.
-    _total: int | None = _UNSTATED
-    _strategy: str = ""
-    _trust_flags: bool | None = None
-    _density: float = 0.5  # without a total; at a half, all layouts weigh the same
+    _grounds: Grounds
+    _total: int | None
+    _trust_flags: bool
+    _density: float  # without a total
 
     def __post_init__(self) -> None:
-        if self._total == _UNSTATED:
-            reason: Any = self._grounds[0]
-            self._grounds = _NUMBERED_REASONS.get(reason, reason), self._grounds[1]
-            self._total = round(np.nansum(self.probabilities) + (self.view == EXPLODED).sum())
-            self._strategy = "greedy" if self._grounds[0] == "safest" else "lookahead"
-        if self._trust_flags is None:
-            self._trust_flags = bool((self.probabilities[self.view == FLAG] == 1).all())
         # Later answers come from this, as the caller may change the arrays.
         self._solved = self._snapshot()
 
@@ -109,9 +98,8 @@ class Analysis(HoldsArrays):
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()
-        self._solved = state.get("_solved", self._solved)
+        vars(self).update(old_pickles.upgraded_analysis(state))
+        self._solved = state.get("_solved") or self._snapshot()
 
     @cached_property
     def safe(self) -> list[Cell]:
@@ -127,8 +115,8 @@ class Analysis(HoldsArrays):
     def count(self) -> int:
         """The layouts that fit: exact up to 2**40, and to 11 digits above."""
         self._need("the number of layouts")
-        with self._analyst() as analyst:
-            return analyst.count()
+        with self._question(_EVEN) as question:
+            return question.count()
 
     @property
     def reason(self) -> str:
@@ -136,32 +124,35 @@ class Analysis(HoldsArrays):
         if self.best is None:
             return "Every closed cell is a mine."
         if not (chance := self._risks[self.best]):
-            return f"It is proved safe by {self.proof(self.best)._in_words(self._shown)}."
-        reason, figure = self._grounds
-        return _REASONS[reason].format(risk=self._percent(chance), figure=figure)
+            proof = self.proof(self.best)
+            return f"It is proved safe by {evidence(self._shown, proof.numbers, proof.total)}."
+        reason, figure, *_ = self._grounds
+        return _REASONS[reason].format(risk=percent(chance, self.exact), figure=figure)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
         """The guesses that were weighed, best first, then the safest others. Empty if no guess."""
         if self.best is None or self._risks[self.best] == 0:
             return []
-        with self._analyst() as analyst:
-            return [Candidate(**figures) for figures in analyst.candidates(self._strategy)]
+        with self._question() as question:
+            weighed = question.candidates(self.best, self._grounds)
+        return [Candidate(**figures) for figures in weighed]
 
     def proof(self, cell: CellLike) -> Proof:
         """Numbers that suffice to prove a cell safe or a mine, of which none can go."""
         cell = self._closed(cell)
         if 0 < (risk := self._risks[cell]) < 1:
-            raise ValueError(f"the cell {cell} is not proved: its risk is {self._percent(risk)}")
-        with self._analyst() as analyst:
-            return Proof(*analyst.proof(cell, risk == 1))
+            share = percent(risk, self.exact)
+            raise WrongValue(f"the cell {cell} is not proved: its risk is {share}")
+        with self._question() as question:
+            return Proof(*question.proof(cell, risk == 1))
 
     def outcomes(self, cell: CellLike) -> Chances:
         """The chances that a closed cell shows 0 to 8. With its risk they sum to 1."""
         row, col = cell = self._closed(cell)
         if self.exact:
-            with self._analyst() as analyst:
-                counted = analyst.outcomes(cell)
+            with self._question() as question:
+                counted = question.outcomes(cell)
             if counted is not None:
                 return np.array(counted)
             warnings.warn(f"the outcomes of {cell} are estimates", RuntimeWarning, stacklevel=2)
@@ -179,8 +170,8 @@ class Analysis(HoldsArrays):
         """A stack of `n` layouts that fit, drawn as the probabilities weigh them."""
         self._need("a sample")
         seed, stack = checked_seed(seed), np.empty((whole_number(n, "n"), *self._shown.shape), bool)
-        with self._analyst() as analyst:
-            sample(analyst, seed, len(stack), stack)
+        with self._question() as question:
+            sample(question, seed, len(stack), stack)
         return stack
 
     def rollouts(
@@ -196,28 +187,28 @@ class Analysis(HoldsArrays):
         """
         self._need("a rollout", total=True)
         if callable(strategy):
-            raise TypeError(
+            raise WrongType(
                 "rollouts take a built-in strategy: for your own, use "
                 "solve(analysis.sample(n), cell, strategy=..., view=analysis.view)"
             )
         listed = list(cells) if isinstance(cells, Iterable) else [cells]
         if any(isinstance(cell, Real) for cell in listed):
-            raise TypeError(
+            raise WrongType(
                 f"cells must be a list of (row, col) pairs, such as [(0, 2)], not {cells!r:.60}"
             )
         closed, n = [self._closed(cell) for cell in listed], whole_number(n, "n", 1, 2**62)
-        strategy, seed = one_of(strategy, "strategy", STRATEGIES), checked_seed(seed)
-        with self._analyst() as analyst:
-            chances, errors = weigh_moves(analyst, closed, n, strategy, seed)
+        strategy, seed = one_of(strategy, "strategy", SOLVER_STRATEGIES), checked_seed(seed)
+        with self._question() as question:
+            chances, errors = weigh_moves(question, closed, n, strategy, seed)
         return np.array(chances), np.array(errors)
 
-    def optimal(self, budget: int = DEFAULT_BUDGET) -> Optimum:
+    def optimal(self, budget: int = OPTIMAL_BUDGET) -> Optimum:
         """Perfect play, or a `ValueError` if that takes looking at more than `budget` layouts."""
         self._need("perfect play", total=True)
         budget = min(whole_number(budget, "budget", 1), 2**62)
         wins = np.empty(self._shown.shape, np.int64)
-        with self._analyst() as analyst:
-            find_wins(analyst, budget, wins)
+        with self._question() as question:
+            find_wins(question, budget, wins)
         if (most := int(wins.max())) <= 0:
             return Optimum(wins, None, 1.0)
         at = int(np.where(wins == most, self._risks, 1).argmin())
@@ -236,27 +227,23 @@ class Analysis(HoldsArrays):
         return np.ndarray(self._solved[0], np.float64, self._solved[2])
 
     @contextmanager
-    def _analyst(self) -> Iterator[Analyst]:
-        with analysts.borrowed(self._shown.shape) as analyst:
-            _pose(analyst, self._shown, self._total, self._density, bool(self._trust_flags))
-            yield analyst
+    def _question(self, density: float | None = None) -> Iterator[Question]:
+        view, density = self._shown, density or self._density
+        with analysts.borrowed(view.shape) as analyst:
+            yield Question(analyst, view, self._total, self._trust_flags, density)
 
     def _need(self, purpose: str, *, total: bool = False) -> None:
         """An exact count, and perhaps a total too."""
         if not self.exact:
             raise no_count(purpose)
         if total and self._total is None:
-            raise ValueError(f"{purpose} needs the mine total, and this analysis has none")
+            raise WrongValue(f"{purpose} needs the mine total, and this analysis has none")
 
     def _closed(self, cell: CellLike) -> Cell:
         cell = checked_cell(cell, *self._shown.shape)
         if self._shown[cell] not in (HIDDEN, FLAG):
-            raise ValueError(f"the cell {cell} is open already")
+            raise WrongValue(f"the cell {cell} is open already")
         return cell
-
-    def _percent(self, chance: float) -> str:
-        risk = pictures.percent(chance)
-        return f"about {risk}" if not self.exact and risk[0].isdigit() else risk
 
     def _caption(self) -> str:
         return f"{'No move' if self.best is None else f'Open {self.best}'}. {self.reason}"
@@ -283,20 +270,14 @@ class Analysis(HoldsArrays):
         return pictures.as_html(picture, self._caption(), self.view.shape)
 
 
-def _pose(
-    analyst: Analyst, view: View, total: int | None, density: float, trust_flags: bool
-) -> None:
-    analyst.pose(view, -1 if total is None else total, trust_flags, density / (1 - density))
-
-
 def _checked_density(density: object, total: int | None) -> float:
     if total is not None:
-        raise ValueError("give a mine total or a density, not both")
+        raise WrongValue("give a mine total or a density, not both")
     if not isinstance(density, Real):
-        raise TypeError(f"density must be a number, such as 0.2, not {density!r:.60}")
+        raise WrongType(f"density must be a number, such as 0.2, not {density!r:.60}")
     if not _LEAST_DENSITY <= float(density) < 1:
         least = f"at least {_LEAST_DENSITY}" if 0 < float(density) < 1 else "above 0"
-        raise ValueError(f"density must be {least} and below 1, such as 0.2, not {density}")
+        raise WrongValue(f"density must be {least} and below 1, such as 0.2, not {density}")
     return float(density)
 
 
@@ -318,14 +299,32 @@ def analyze(
     as if each cell had been a mine with the chance `density`.
     """
     shown = as_view(view)
-    strategy = one_of(strategy, "strategy", STRATEGIES)
+    strategy = one_of(strategy, "strategy", SOLVER_STRATEGIES)
     trust_flags = yes_or_no(trust_flags, "trust_flags")
     total = None if mines is None else analysts.checked_total(mines, shown.size)
-    rate = 0.5 if density is None else _checked_density(density, total)
+    rate = _EVEN if density is None else _checked_density(density, total)
     if total is None and strategy != "greedy":
-        raise ValueError(f"{strategy} needs the mine total: without one, only greedy can guess")
+        raise WrongValue(f"{strategy} needs the mine total: without one, only greedy can guess")
     analyst, chances = analysts.take(shown.shape), np.empty(shown.shape)
-    _pose(analyst, shown, total, rate, trust_flags)
-    best, exact, grounds = analyst.analyze(strategy, chances)
+    question = Question(analyst, shown, total, trust_flags, rate)
+    best, exact, grounds = question.analyze(strategy, chances)
     analysts.give_back(analyst)
-    return Analysis(shown, chances, best, exact, grounds, total, strategy, trust_flags, rate)
+    return Analysis(shown, chances, best, exact, grounds, total, trust_flags, rate)
+
+
+def probabilities(views: ArrayLike, mines: ArrayLike) -> Chances:
+    """`analyze(view, mines).probabilities` for a view, or for each in a stack.
+
+    `mines` is one total, or one for each view. Estimates come with a `RuntimeWarning`.
+    """
+    chances, exact = analysts.weigh(views, mines)
+    if estimates := len(exact) - np.count_nonzero(exact):
+        others = f" and {estimates - 1:,} more" if estimates > 1 else ""
+        where = f" of view {exact.argmin()}{others}" if chances.ndim > 2 else ""
+        warnings.warn(
+            f"the probabilities{where} are estimates, past the solver's budget: "
+            "Positions.from_views(views, mines).exact marks them without a warning",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return chances

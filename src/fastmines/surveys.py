@@ -3,20 +3,20 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from fastmines._base.pickling import HoldsArrays
-from fastmines._base.types import CellLike, Counts
 from fastmines._core.deck import Deck, checked_range, make_deck
-from fastmines._kernel.base.stopping import StopFlag
-from fastmines._runs.jobs import Job, Part
+from fastmines._core.pickling import HoldsArrays
+from fastmines._core.presets import SpecLike
+from fastmines._core.types import CellLike, Counts
+from fastmines._runs import tasks
+from fastmines._runs.jobs import Job
 from fastmines._runs.run import Records, Run, Sums, added
 from fastmines.metrics import Metrics
-from fastmines.spec import SpecLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +63,11 @@ class Survey(Run):
     openings: Distribution
     islands: Distribution
 
+    @classmethod
+    def _job(cls, deck: Deck, index: int) -> Job[Self]:
+        empty = [Distribution(np.zeros(0, np.int64)) for _ in Metrics._fields]
+        return Job(cls(*deck, index, 0, *empty), partial(tasks.measure_all, deck), {})
+
     def _count(self) -> int:
         return self.boards
 
@@ -70,8 +75,8 @@ class Survey(Run):
         return {"boards": self.boards} | {name: vars(self)[name].counts for name in Metrics._fields}
 
     def _with(self, sums: Sums, records: Records) -> Self:
-        metrics = {name: Distribution(sums[name]) for name in Metrics._fields}
-        return self._changed(boards=sums["boards"], **metrics)
+        metrics: dict[str, Any] = {name: Distribution(sums[name]) for name in Metrics._fields}
+        return replace(self, boards=sums["boards"], **metrics)
 
     def to_dict(self) -> dict[str, Any]:
         """The parameters and distributions, as values that JSON can hold."""
@@ -98,16 +103,4 @@ def survey(
     """
     deck = make_deck(spec, seed, first_click, start, no_guess)
     numbers = checked_range(index, boards, "boards")
-    return _survey(deck, numbers.start).run(len(numbers), workers, executor, progress)
-
-
-def _survey(deck: Deck, index: int) -> Job[Survey]:
-    empty = [Distribution(np.zeros(0, np.int64)) for _ in Metrics._fields]
-    return Job(Survey(*deck, index, 0, *empty), partial(survey_range, deck), {})
-
-
-def survey_range(deck: Deck, numbers: range, flag: StopFlag | None) -> Part:
-    table = np.empty((len(numbers), len(Metrics._fields)), np.int64)
-    deck.dealer().measure_range(table, numbers.start, len(numbers), flag)
-    counts = zip(Metrics._fields, map(np.bincount, table.T), strict=True)
-    return {"boards": len(numbers), **dict(counts)}, {}
+    return Survey._job(deck, numbers.start).run(len(numbers), workers, executor, progress)

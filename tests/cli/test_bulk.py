@@ -16,7 +16,7 @@ def test_simulate_reports_the_rules_the_seed_and_the_interval():
 
 
 def test_json_and_records_are_those_of_the_function(tmp_path):
-    options = "--rows 8 --cols 5 --density .2 --seed 0 --index 3 --first-click opening --start 2,1"
+    options = "--rows 8 --cols 5 --density .2 --seed 0 --index 3 --first-click opening --start 2 1"
     path = tmp_path / "games.csv"
     done = command("simulate", *options.split(), "--games", 300, "--json", "--records", path)
     expected = simulate(
@@ -60,7 +60,7 @@ def test_plots_are_written(name, mines, tmp_path):
 
 
 def test_a_missing_extra_says_how_to_install_it():
-    script = "import sys, fastmines.cli as c; sys.modules['matplotlib'] = None; sys.exit(c.main())"
+    script = "import sys, fastmines._cli as c; sys.modules['matplotlib'] = None; sys.exit(c.main())"
     assert_one_line_error(python("-c", script, "survey", "expert", "--plot", "x.png"), '".[plot]"')
 
 
@@ -75,7 +75,9 @@ def test_a_missing_extra_says_how_to_install_it():
         ("simulate expert --density 0:1:1e-9", "at most 10000"),
         ("simulate expert --density 10:20:5", "20% is 0.2"),
         ("simulate expert --games 0", "--games"),
-        ("simulate expert --start 3", "a row and a column"),
+        ("simulate expert --start 3", "--start: expected 2 arguments"),
+        ("deal expert --start 3 3 beginner", "unrecognized arguments: beginner"),
+        ("deal expert --start 3 three", "--start: invalid int value: 'three'"),
         ("survey expert --plot no/such/folder.png", "cannot write"),
         ("simulate expert --records no/such/folder.csv", "cannot write"),
         ("simulate expert --records docs", "cannot write"),
@@ -104,9 +106,8 @@ def test_the_preset_may_follow_the_start():
     assert (answer["start"], answer["spec"]["mines"]) == ([3, 4], 99)
 
 
-@pytest.mark.parametrize("start", ["3 4", "3,4"])
-def test_the_strategies_may_follow_the_start(start):
-    done = command(*f"compare deep --start {start} beginner simple --games 1 --json".split())
+def test_the_strategies_may_follow_the_start():
+    done = command("compare", "deep", "--start", 3, 4, "beginner", "simple", "--games", 1, "--json")
     answer = json.loads(done.stdout)
     assert (answer["start"], answer["strategies"]) == ([3, 4], ["deep", "simple"])
 

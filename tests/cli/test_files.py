@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from fastmines import FormatError, deal, measure, read_layouts, write_layouts, zini
-from fastmines.cli import COMMANDS
-from fastmines.cli._input import add_position_options, read_position_argument
+from fastmines._cli import COMMANDS
+from fastmines._cli.common.input import add_position_options, read_position_argument
 from tests.support import assert_one_line_error, command, needs_posix, python
 from tests.web.harness import call, serving
 
@@ -111,16 +111,16 @@ def position_from(*words):
 
 def test_a_position_takes_its_total_and_marks_from_options(tmp_path):
     (path := tmp_path / "pasted").write_text("-1--")
-    assert position_from(path, "--mark", "-=hidden", "--mines", 1) == ([[-1, 1, -1, -1]], 1)
+    assert position_from(path, "--mark=-=hidden", "--mines", 1) == ([[-1, 1, -1, -1]], 1)
     with pytest.raises(FormatError, match=r"pasted: .*--mines N"):
-        position_from(path, "--mark", "-=hidden")
+        position_from(path, "--mark=-=hidden")
 
 
 @pytest.mark.parametrize("words", [["count"], ["measure"], ["reveal", 0, 0], ["convert", "-"]])
 def test_every_reading_command_takes_marks(words):
     name, *rest = words
     assert_one_line_error(command(name, "-", *rest, stdin="_ _ -1"), "--mark _=")
-    marked = command(name, "-", *rest, "--mark", "_=safe", "--mark", "-1=mine", stdin="_ _ -1")
+    marked = command(name, "-", *rest, "--mark", "_=safe", "--mark=-1=mine", stdin="_ _ -1")
     assert marked.stdout == command(name, "-", *rest, stdin="..*").stdout != ""
 
 
@@ -183,7 +183,9 @@ def test_every_help_has_an_example(name):
 
 
 def test_reveal_starts_without_numpy_or_rich():
-    script = "import sys, fastmines.cli as c; c.main(); print({'numpy', 'rich'} & set(sys.modules))"
+    script = (
+        "import sys, fastmines._cli as c; c.main(); print({'numpy', 'rich'} & set(sys.modules))"
+    )
     assert python("-c", script, "reveal", "-", 0, 0, stdin="E").stdout == "B\nset()\n"
 
 

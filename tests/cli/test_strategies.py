@@ -112,3 +112,28 @@ def test_words_after_two_dashes_are_no_options(tmp_path):
         assert [row["file"] for row in rows] == words.replace("--json -- ", "").split()
     assert command("count", "--", "-2.txt", cwd=tmp_path).stdout == "01*\n"
     assert_one_line_error(command("count", "--", "-2.txt", "-x", cwd=tmp_path), "arguments: -x")
+
+
+def test_words_after_two_dashes_are_never_options(tmp_path):
+    for name in ("a.txt", "--json", "-b.txt"):
+        (tmp_path / name).write_text("..*")
+    for words in ["a.txt --csv -- --json -b.txt", "--csv -- a.txt --json -b.txt"]:
+        done = command("measure", *words.split(), cwd=tmp_path)
+        assert len(done.stdout.splitlines()) == 4, done.stderr
+
+
+def test_the_start_takes_two_words_wherever_it_stands(tmp_path):
+    (tmp_path / "f.txt").write_text("..*")
+    for words in ["--start 0 0 f.txt", "f.txt --start 0 0", "f.txt 0 0"]:
+        done = command("solve", *words.split(), cwd=tmp_path)
+        assert done.stdout == "Cleared from (0, 0) without a guess.\n"
+    assert_one_line_error(command("solve", "f.txt", 0, cwd=tmp_path), "not 1 number")
+    assert_one_line_error(command("solve", "f.txt", 0, 1, "--start", 0, 0, cwd=tmp_path), "either")
+
+
+@pytest.mark.parametrize("strategy", ["simple", "tests.strategies:first_hidden"])
+def test_only_a_strategy_with_the_solver_says_that_a_guess_is_needed(strategy):
+    layouts = command("deal", "expert", "--no-guess", "--count", 5, "--seed", 1).stdout
+    told = command("solve", "-", 0, 0, "--strategy", strategy, stdin=layouts).stdout
+    assert f"From (0, 0) {strategy} makes a guess with" in told
+    assert "needed" not in told

@@ -1,3 +1,6 @@
+import io
+
+import numpy as np
 import pytest
 
 
@@ -29,3 +32,8 @@ def counts_of(rows):
         [cell if cell == "*" else count(row, col) for col, cell in enumerate(line)]
         for row, line in enumerate(rows)
     ]
+
+
+def npy(array, **options):
+    np.save(stream := io.BytesIO(), array, **options)
+    return stream.getvalue()

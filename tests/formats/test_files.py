@@ -11,12 +11,12 @@ from fastmines import (
     FormatError,
     Spec,
     deal,
-    formats,
     read_board,
     read_layouts,
     read_position,
     write_layouts,
 )
+from fastmines import _formats as formats
 from tests.formats.conftest import as_lists
 from tests.support import board_of, corpus, corpus_path, needs_posix
 

@@ -1,4 +1,3 @@
-import io
 import json
 import random
 
@@ -18,7 +17,7 @@ from fastmines import (
     to_cells,
 )
 from fastmines.files import MissingTotal, parse_position
-from tests.formats.conftest import as_lists, as_rows, counts_of
+from tests.formats.conftest import as_lists, as_rows, counts_of, npy
 from tests.support import board_of, corpus, corpus_path
 
 ROWS = ["*...", "....", "....", "*..*"]
@@ -288,11 +287,6 @@ def test_a_doubtful_position_is_refused(text, message):
 def test_bad_options_are_refused(options, error):
     with pytest.raises(error, match=r"mark|meaning|mines"):
         parse_position(b"1?", **options)
-
-
-def npy(array, **options):
-    np.save(stream := io.BytesIO(), array, **options)
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize(

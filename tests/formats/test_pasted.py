@@ -8,11 +8,11 @@ import sys
 import numpy as np
 import pytest
 
-from fastmines import FormatError, Game, Spec, deal, formats, read_layouts, read_position
+from fastmines import FormatError, Game, Spec, deal, read_layouts, read_position
+from fastmines import _formats as formats
+from fastmines._formats.marks import marks_from
 from fastmines.files import parse_position
-from fastmines.formats._marks import marks_from
-from tests.formats.conftest import as_rows, counts_of
-from tests.formats.test_marks import npy
+from tests.formats.conftest import as_rows, counts_of, npy
 from tests.support import corpus, corpus_path
 
 ROWS = ["..*.", "....", "*..*"]

@@ -3,8 +3,9 @@ from contextlib import suppress
 
 import pytest
 
-from fastmines import FormatError, formats, read_layouts
-from fastmines.files import layout_of
+from fastmines import FormatError, read_layouts
+from fastmines import _formats as formats
+from fastmines._formats.arrays import layout_of
 from tests.formats import replays
 from tests.formats.conftest import as_rows
 from tests.formats.replays import BBBV, EVENTS, REPLAYS, ROWS

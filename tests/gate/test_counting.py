@@ -15,7 +15,7 @@ from fastmines._kernel.base import callgrind
 from tests.gate.projects import BUILD, SHOP, Repository, slow_down_by_five_percent
 from tests.support import need_program, needs_linux
 
-pytestmark = [pytest.mark.other_programs, needs_linux]
+pytestmark = [pytest.mark.slow, needs_linux]
 
 HARD_CASES = """
     import functools, gc, os, random, subprocess, threading, time
@@ -279,7 +279,6 @@ def test_an_interruption_leaves_no_file_or_process(tmp_path, number):
     wait_until(lambda: not any(map(is_running, pids.read_text().split())))
 
 
-@pytest.mark.slow
 @pytest.mark.skipif("GATE_RUNS" not in os.environ, reason="set GATE_RUNS, for instance to 20")
 @pytest.mark.parametrize("is_slower", [False, True])
 def test_every_run_gives_the_same_verdicts(tmp_path, is_slower):

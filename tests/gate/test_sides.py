@@ -14,7 +14,7 @@ from fastmines._gate.processes import run_together
 from tests.gate.projects import Repository, packages_of
 from tests.support import command, needs_linux
 
-pytestmark = [pytest.mark.other_programs, needs_linux, pytest.mark.usefixtures("quickly")]
+pytestmark = [pytest.mark.slow, needs_linux, pytest.mark.usefixtures("quickly")]
 
 TEST = """
     import shop
@@ -113,7 +113,6 @@ def test_an_id_that_the_base_lacks_does_not_hide_the_others(tmp_path):
     assert verdicts == {f"tests/{ids[0]}": "new", f"tests/{ids[1]}": "OUTPUT CHANGED"}
 
 
-@pytest.mark.slow
 def test_pip_can_hide_the_users_packages_from_a_build(tmp_path, monkeypatch):
     """With the pip of a fresh environment, since pips differ in how they isolate a build."""
     if not (wheels := list(Path(ensurepip.__path__[0], "_bundled").glob("pip-*.whl"))):

@@ -3,15 +3,16 @@
 import json
 import os
 import signal
+from contextlib import nullcontext
 
 import pytest
 
+from fastmines._cli import gate
 from fastmines._gate import GateError, comparison
-from fastmines.cli import gate
 from tests.gate.projects import Repository, count_by_tracing
 from tests.support import needs_linux
 
-pytestmark = [pytest.mark.other_programs, needs_linux]
+pytestmark = [pytest.mark.slow, needs_linux]
 
 FILES = {
     "pytest.ini": """
@@ -289,12 +290,12 @@ def test_an_interruption_gives_the_verdicts_so_far(tmp_path, monkeypatch):
     shop = Repository(tmp_path, {"test_it.py": tests})
     shop.replace("test_it.py", "range(10)", "range(30)")
 
-    def interrupt(text):
-        if text.startswith("[2/3]"):
+    def interrupt(more, test):
+        if test.endswith("test_slower"):
             os.kill(os.getpid(), signal.SIGTERM)
 
     count_by_tracing(monkeypatch)
-    monkeypatch.setattr(gate, "_show_progress", interrupt)
+    monkeypatch.setattr(gate, "progress_bar", lambda *counts: nullcontext(interrupt))
     done = shop.gate("--json")
     report = json.loads(done.stdout)
     assert done.returncode == report["status"] == 130

@@ -8,7 +8,7 @@ from fastmines._gate import GateError, trees
 from tests.gate.projects import Repository
 from tests.support import needs_linux
 
-pytestmark = [pytest.mark.other_programs, needs_linux]
+pytestmark = [pytest.mark.slow, needs_linux]
 
 
 def follow_advice(step, folder):

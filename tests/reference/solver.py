@@ -1,6 +1,7 @@
 from fractions import Fraction
 from itertools import combinations
 
+from tests.reference.game import Game
 from tests.reference.reveal import neighbours
 
 
@@ -28,3 +29,13 @@ def probabilities(view, mines):
     if not layouts:
         return None
     return {cell: Fraction(sum(cell in one for one in layouts), len(layouts)) for cell in hidden}
+
+
+def needs_no_guess(layout, start):
+    game = Game(layout)
+    safe = [start]
+    while safe and not game.status:
+        game.open_all(safe)
+        chances = probabilities(game.view(), len(game.mines)) if not game.status else {}
+        safe = [cell for cell, chance in chances.items() if chance == 0]
+    return game.status == 1

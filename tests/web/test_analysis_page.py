@@ -20,7 +20,7 @@ from tests.web.harness import (
     shown,
 )
 
-pytestmark = pytest.mark.other_programs
+pytestmark = pytest.mark.slow
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(17)
 

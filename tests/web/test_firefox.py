@@ -5,7 +5,7 @@ import pytest
 from tests.support import need_program
 from tests.web.harness import FLOODED, STYLES
 
-pytestmark = pytest.mark.other_programs
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from tests.web.harness import (
     shown,
 )
 
-pytestmark = pytest.mark.other_programs
+pytestmark = pytest.mark.slow
 
 PHONE = {"width": 320, "height": 568}
 SIDEWAYS = "document.documentElement.scrollWidth - document.documentElement.clientWidth"

@@ -17,7 +17,7 @@ from tests.web.harness import (
     start_custom,
 )
 
-pytestmark = pytest.mark.other_programs
+pytestmark = pytest.mark.slow
 
 
 def test_a_click_floods_and_cells_are_labelled(page):

@@ -3,9 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from fastmines import analyze, formats
+from fastmines import _formats as formats
+from fastmines import analyze
+from fastmines._web import advice, files, reviews, sessions
 from fastmines.recordings import parse_recordings
-from fastmines.web import _advice, _files, _reviews, sessions
 from tests.formats.replays import played
 from tests.web.harness import RECORDED_CLICKS, RECORDED_LAYOUT, call
 
@@ -26,7 +27,7 @@ def view_of(*rows):
     ],
 )
 def test_a_fatal_click_is_judged_by_what_could_be_known(rows, mines, cell, verdict, reason):
-    review = _advice.review_of(analyze(view_of(*rows), mines, strategy="deep"), cell, mines)
+    review = advice.review_of(analyze(view_of(*rows), mines, strategy="deep"), cell, mines)
     assert review["verdict"] == verdict
     assert re.search(reason, review["reason"])
 
@@ -99,22 +100,22 @@ def test_an_analysis_has_the_librarys_figures_or_the_cell_at_fault(address):
 def test_the_marks_that_an_error_advises_are_accepted(mark):
     data = f"1,{mark}\nF,{mark}\n".encode()
     with pytest.raises(ValueError, match="Marks field") as refusal:
-        _files.open_file(data, "a.csv", "")
+        files.open_file(data, "a.csv", "")
     advised = re.search("as in (.*=hidden),", str(refusal.value))[1]
-    assert _files.open_file(data, "a.csv", advised)["position"]["cells"] == "1#F#"
+    assert files.open_file(data, "a.csv", advised)["position"]["cells"] == "1#F#"
 
 
 def test_a_review_has_the_librarys_verdicts_and_says_if_it_is_cut_short(monkeypatch):
     data = played(RECORDED_LAYOUT, RECORDED_CLICKS)
     (recording,) = parse_recordings(data)
     replay = recording.review()
-    *guesses, end = _files.open_file(data, "", "")["review"]
+    *guesses, end = files.open_file(data, "", "")["review"]
     assert [(one["position"]["cells"], one["verdict"]) for one in guesses] == [
         (sessions.spelled(replay.view(at)), verdict) for at, verdict in replay.verdicts().items()
     ]
     assert f"{replay.survival:.1%}" in end["story"]
-    monkeypatch.setattr(_reviews, "_MOST_CELLS", 4 * recording.layout.size)
-    reading = _reviews.reviewed({"Game 1. ": recording, "Game 2. ": recording})
+    monkeypatch.setattr(reviews, "_MOST_CELLS", 4 * recording.layout.size)
+    reading = reviews.reviewed({"Game 1. ": recording, "Game 2. ": recording})
     titles = [moment["title"] for moment in reading["review"]]
     assert titles[2:] == ["Game 1. The end: lost", "Game 2. Guess 1 of 2: worse"]
     assert "too long to show" in reading["notes"][-1]
@@ -125,12 +126,12 @@ def test_a_damaged_game_leaves_the_others_of_its_set_to_review(monkeypatch):
     whole, cut = formats.parse(data), formats.parse(data[:-40])
     three = whole._replace(grids=[*whole.grids] * 3, tapes=[*cut.tapes, *whole.tapes, *cut.tapes])
     monkeypatch.setattr(formats, "parse", lambda *_: three)
-    reading = _files.open_file(b"", "", "")
+    reading = files.open_file(b"", "", "")
     assert {moment["title"][:6] for moment in reading["review"]} == {"Game 2"}
     assert re.match(r"Game 1 cannot be reviewed: .* Nor can 1 more", " ".join(reading["notes"]))
 
 
 def test_a_long_list_of_boards_says_where_it_stops():
-    reading = _files.open_file(b"1#\n##\n\n" * 1001, "", "")
+    reading = files.open_file(b"1#\n##\n\n" * 1001, "", "")
     assert len(reading["review"]) == 1000
     assert reading["notes"] == ["It holds 1,001 boards, of which the first 1,000 are shown."]

@@ -1,3 +1,4 @@
+import itertools
 import signal
 import socket
 import subprocess
@@ -13,8 +14,8 @@ import pytest
 import uvicorn
 
 from fastmines import Game, Spec
-from fastmines.web import _dealing, sessions
-from fastmines.web.app import make_app
+from fastmines._web import dealing, sessions
+from fastmines._web.app import make_app
 from tests.support import assert_one_line_error, command
 from tests.web.harness import call, serving
 
@@ -199,7 +200,7 @@ def test_a_link_names_the_dealer_and_the_seed_of_the_librarys_layout(address, se
 
 
 def test_layouts_are_uniform_where_they_are_common(monkeypatch):
-    monkeypatch.setattr(_dealing, "_PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(dealing, "_PATIENCE_SECONDS", 60)
     session = sessions.Session({"preset": "expert", "no_guess": True, "start": [3, 3]}, None)
     assert session.state()["no_guess"] is True
 
@@ -209,7 +210,7 @@ SLOW = b'{"rows": 100, "cols": 100, "mines": 2400, "no_guess": 1, "seed": 1, "st
 
 
 def test_a_search_ends_with_its_request(address, monkeypatch):
-    began, ended, deal = threading.Event(), threading.Event(), _dealing.deal
+    began, ended, deal = threading.Event(), threading.Event(), dealing.deal
 
     def watched(*arguments):
         began.set()
@@ -219,7 +220,7 @@ def test_a_search_ends_with_its_request(address, monkeypatch):
             ended.set()
             raise
 
-    monkeypatch.setattr(_dealing, "deal", watched)
+    monkeypatch.setattr(dealing, "deal", watched)
     with closing(connect(address)) as connection:
         connection.request("POST", "/api/games", SLOW)
         assert began.wait(60)
@@ -248,3 +249,48 @@ def test_a_busy_port_or_an_unplayable_file_is_one_line():
         port = taken.getsockname()[1]
         assert_one_line_error(command("play", "--no-browser", "--port", port), f"{port} is busy")
     assert_one_line_error(command("play", "--no-browser", "-", stdin="." * 101), "at most 100")
+
+
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    1,
+    2.5,
+    1e999,
+    10**40,
+    "",
+    "9",
+    "²",
+    [],
+    [1],
+    [[1], [2]],
+    [1, 1],
+    {"a": 1},
+]
+
+
+def test_no_value_in_any_field_meets_a_bug(address):
+    settings = {"rows": 4, "cols": 4, "mines": 2}
+    position = {"rows": 1, "cols": 2, "cells": "1#", "mines": 1}
+    forms = [
+        ("games", settings, sessions._SETTINGS),
+        ("games", {}, sessions._SETTINGS),
+        (f"{new_game(address)}/moves", {"kind": "flag", "cell": [0, 0]}, ["kind", "cell"]),
+        ("analysis", position, [*position, "trust_flags"]),
+    ]
+    for path, body, fields in forms:
+        for field, value in itertools.product(sorted(fields), ODD_VALUES):
+            status, answer = call(address, path, body | {field: value})
+            assert status in (200, 201, 400), (path, field, value, answer)
+
+
+@pytest.mark.parametrize("kind", [TypeError, IndexError, ValueError])
+def test_a_bug_of_ours_is_not_put_down_to_the_request(address, monkeypatch, kind):
+    def fail(*arguments):
+        raise kind("a bug")
+
+    game = new_game(address)
+    monkeypatch.setattr(sessions.Session, "advice", fail)
+    status, answer = call(address, f"{game}/advice")
+    assert (status, answer["error"].split(":")[0]) == (500, "this is a bug in fastmines")

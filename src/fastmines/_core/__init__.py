@@ -1,1 +1,1 @@
-"""What the public modules share: checked arrays, decks of layouts, presets and pictures."""
+"""What the other modules share: checks, arrays, decks of layouts, pictures and old pickles."""

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from fastmines._base.checks import whole_number
-from fastmines._base.types import Counts, View
-from fastmines._core.arrays import rectangular
+from fastmines._core.arrays import as_views, rectangular
+from fastmines._core.checks import whole_number
+from fastmines._core.types import Chances, Counts, View
 from fastmines._kernel.analysis.analyst import Analyst
-from fastmines.errors import ImpossiblePosition
+from fastmines._kernel.analysis.stacks import weigh_all
+from fastmines.errors import BadInput, ImpossiblePosition, WrongType, WrongValue
 
 MOST_KEPT_CELLS = 10_000
 
@@ -55,13 +57,25 @@ def checked_totals(mines: Any, views: View) -> int | Counts:
         return checked_total(mines, rows * cols)
     if given.shape != (count,):
         found = len(given) if given.ndim == 1 else f"the shape {given.shape}"
-        raise ValueError(f"give one total, or one for each of {count} views, not {found}")
+        raise WrongValue(f"give one total, or one for each of {count} views, not {found}")
     if count and given.dtype.kind not in "iu":
-        raise TypeError(f"mines must be integers, not {given.dtype}")
+        raise WrongType(f"mines must be integers, not {given.dtype}")
     for at in np.flatnonzero((given < 0) | (given > rows * cols)):
         try:
             checked_total(given[at], rows * cols)
-        except ValueError as error:
-            error.args = (f"view {at}: {error}",)
+        except BadInput as error:
+            error._locate(f"view {at}")
             raise
     return given.astype(np.int64)
+
+
+def weigh(views: ArrayLike, mines: ArrayLike) -> tuple[Chances, NDArray[np.bool_]]:
+    """The chances of a view or a stack, and for each view whether they are exact."""
+    shown = as_views(views)
+    stack = shown if shown.ndim == 3 else shown[None]
+    totals = checked_totals(mines, stack)
+    chances, exact = np.empty(shown.shape), np.empty(len(stack), np.bool_)
+    analyst = take(stack.shape[1:])
+    weigh_all(analyst, stack, totals, chances, exact)
+    give_back(analyst)
+    return chances, exact

@@ -1,16 +1,17 @@
 """Turns what callers pass into the arrays that the kernel reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._base.types import Layout, LayoutLike, View
+from fastmines._core.limits import check_solver_size
+from fastmines._core.types import Layout, LayoutLike, View
 from fastmines._kernel.base.arguments import bad_view_value
 from fastmines._kernel.reveal.packing import pack_letter_layout, pack_number_layout
-from fastmines.spec import check_solver_size
+from fastmines.errors import WrongType, WrongValue
 from fastmines.views import EXPLODED, HIDDEN
 
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
@@ -32,18 +33,18 @@ def as_layouts(source: LayoutLike) -> Layout:
         # The caller's own objects are read, because NumPy would turn a stray 0 into the mark '0'.
         return _mines_of_text(source if depth else array, array.ndim == 3)
     if array.ndim not in (2, 3):
-        raise ValueError(
+        raise WrongValue(
             f"a layout has the shape (rows, cols) and a stack (n, rows, cols), not {array.shape}"
         )
     if array.dtype.kind == "b":
         return np.ascontiguousarray(array)
     if array.dtype.kind not in "iufO":
-        raise TypeError(f"a layout holds booleans, 0 and 1, or board letters, not {array.dtype}")
+        raise WrongType(f"a layout holds booleans, 0 and 1, or board letters, not {array.dtype}")
     mines: Layout = np.ascontiguousarray(array == 1)
     wrong = ~mines & (array != 0)
     if wrong.any():
         place = first_place(wrong)
-        raise ValueError(
+        raise WrongValue(
             f"a layout holds only 0 and 1, but {place} is {array.item(place)!r}"
             + (": for cells, pass to_board(cells)" if array.dtype == np.uint8 else "")
         )
@@ -53,16 +54,16 @@ def as_layouts(source: LayoutLike) -> Layout:
 def as_layout(source: LayoutLike) -> Layout:
     layout = as_layouts(source)
     if layout.ndim != 2:
-        raise ValueError(f"expected one layout, not a stack of the shape {layout.shape}")
+        raise WrongValue(f"expected one layout, not a stack of the shape {layout.shape}")
     return layout
 
 
 def as_stacks(source: Any) -> list[Layout]:
     """A layout, a stack or a list of layouts, as a stack for each stretch of one size."""
-    if isinstance(source, Iterator):
+    is_array = hasattr(source, "__array__") or isinstance(source, memoryview)
+    if isinstance(source, Iterable) and not (is_array or isinstance(source, str | bytes)):
         source = list(source)
-    is_list = isinstance(source, list | tuple)
-    if is_list and (not source or len(_shape_of(source[0], "layout")) == 2):
+    if isinstance(source, list) and (not source or len(_shape_of(source[0], "layout")) == 2):
         stretches = groupby(map(as_layout, source), np.shape)
         return [np.stack(list(layouts)) for _, layouts in stretches]
     layouts = as_layouts(source)
@@ -74,7 +75,7 @@ def as_view(source: ArrayLike) -> View:
     array = rectangular(source, "view")
     if array.ndim != 2:
         found = f"the shape {array.shape}" if array.ndim else type(source).__name__
-        raise ValueError(f"a view is one 2-D array, such as game.view, not {found}")
+        raise WrongValue(f"a view is one 2-D array, such as game.view, not {found}")
     return _checked_views(array).astype(np.int8, order="C")
 
 
@@ -82,16 +83,16 @@ def as_views(source: ArrayLike) -> View:
     """A contiguous view or stack of views. It may share memory with `source`."""
     array = rectangular(source, "view")
     if array.ndim not in (2, 3):
-        raise ValueError(f"views have the shape (rows, cols) or (n, rows, cols), not {array.shape}")
+        raise WrongValue(f"views have the shape (rows, cols) or (n, rows, cols), not {array.shape}")
     return np.ascontiguousarray(_checked_views(array), np.int8)
 
 
 def _checked_views(array: NDArray[Any]) -> NDArray[Any]:
     rows, cols = array.shape[-2:]
     if not rows * cols:
-        raise ValueError(f"a view has at least one row and one column, not the shape {array.shape}")
+        raise WrongValue(f"a view has at least one row and one column, not the shape {array.shape}")
     if array.dtype.kind not in "iuf":
-        raise TypeError(f"a view holds whole numbers, such as game.view, not {array.dtype}")
+        raise WrongType(f"a view holds whole numbers, such as game.view, not {array.dtype}")
     check_solver_size(rows, cols)
     if array.dtype != np.int8:  # the kernel checks bytes as it reads them
         wrong = (array < EXPLODED) | (array > 8)
@@ -101,16 +102,18 @@ def _checked_views(array: NDArray[Any]) -> NDArray[Any]:
         if wrong.any():
             *view, row, col = place = first_place(wrong)
             error = bad_view_value(array[place], row, col)
-            raise ValueError(f"view {view[0]}: {error}") if view else error
+            if view:
+                error._locate(f"view {view[0]}")
+            raise error
     return array
 
 
 def as_mask(source: ArrayLike, games: int) -> Layout:
     mask = rectangular(source, "mask")
     if mask.dtype != np.bool_:
-        raise TypeError(f"mask must be boolean, such as status != 0, not {mask.dtype}")
+        raise WrongType(f"mask must be boolean, such as status != 0, not {mask.dtype}")
     if mask.shape != (games,):
-        raise ValueError(f"mask must have the shape {(games,)}, not {mask.shape}")
+        raise WrongValue(f"mask must have the shape {(games,)}, not {mask.shape}")
     return np.ascontiguousarray(mask)
 
 
@@ -120,7 +123,7 @@ def rectangular(source: object, noun: str) -> NDArray[Any]:
     except ValueError as error:
         if isinstance(source, list | tuple):
             _check_alike([_shape_of(item, noun) for item in source], noun)
-        raise ValueError(f"the {noun} is not rectangular") from error
+        raise WrongValue(f"the {noun} is not rectangular") from error
 
 
 def read_only(array: AnyArray) -> AnyArray:
@@ -151,11 +154,11 @@ def _check_alike(shapes: list[tuple[int, ...]], noun: str) -> None:
             continue
         sizes = ["x".join(map(str, one or (1,))) for one in (shape, shapes[0])]
         if len(shape) == len(shapes[0]) == 2:
-            raise ValueError(
+            raise WrongValue(
                 f"{noun} {at} is {sizes[0]}, but {noun} 0 is {sizes[1]}: "
                 "a stack has one size, so pass them one at a time"
             ) from None
-        raise ValueError(
+        raise WrongValue(
             f"row {at} of the {noun} has {sizes[0]} cells, but row 0 has {sizes[1]}"
         ) from None
 

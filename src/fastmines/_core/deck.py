@@ -3,11 +3,17 @@
 import os
 from typing import Any, NamedTuple
 
-from fastmines._base.checks import one_of, whole_number
-from fastmines._base.types import Cell, CellLike
+import numpy as np
+
+from fastmines._core.checks import one_of, whole_number
+from fastmines._core.limits import check_solver_size
+from fastmines._core.presets import SpecLike, as_spec
+from fastmines._core.types import Cell, CellLike, Counts, Layout
 from fastmines._kernel.base.arguments import checked_cell
+from fastmines._kernel.base.stopping import StopFlag
 from fastmines._kernel.play.dealer import Dealer
-from fastmines.spec import Spec, SpecLike, as_spec, check_solver_size
+from fastmines.errors import WrongType, WrongValue
+from fastmines.spec import Spec
 
 # How far from the start each rule keeps mines.
 CLEARANCES = {"safe": 0, "opening": 1, "any": -1}
@@ -35,6 +41,15 @@ class Deck(NamedTuple):
         return Dealer(
             spec.rows, spec.cols, spec.mines, clearance, row, col, bool(no_guess), seed, repairs
         )
+
+    def layout(self, index: int, flag: StopFlag | None = None) -> Layout:
+        layout = np.empty(self.spec.shape, np.bool_)
+        self.dealer().deal_stack(layout, index, 1, flag)
+        return layout
+
+    def starts_of(self, numbers: range) -> Counts:
+        """Each game's start, as a flat index."""
+        return np.full(len(numbers), self.start[0] * self.spec.cols + self.start[1], np.int64)
 
     def to_dict(self) -> dict[str, Any]:
         spec = {"rows": self.spec.rows, "cols": self.spec.cols, "mines": self.spec.mines}
@@ -64,7 +79,7 @@ def make_deck(
     if first_click == "opening" and spec.mines > (room := room_beside_opening(spec, cell)):
         where = "every cell" if start is None and player_starts else cell
         mines = "1 mine leaves" if spec.mines == 1 else f"{spec.mines} mines leave"
-        raise ValueError(
+        raise WrongValue(
             f"{mines} no room for an opening at {where} on "
             f"{spec.rows}x{spec.cols}: at most {room} fit"
         )
@@ -82,7 +97,7 @@ def _checked_no_guess(value: object) -> bool | str:
     if value in (False, True):
         return bool(value)
     if value != REPAIR:
-        raise TypeError(f"no_guess must be True, False or {REPAIR!r}, not {value!r:.60}")
+        raise WrongType(f"no_guess must be True, False or {REPAIR!r}, not {value!r:.60}")
     return REPAIR
 
 

@@ -4,8 +4,9 @@ import threading
 from copy import copy
 from typing import Any, ClassVar, Self
 
-from fastmines._base.types import Cell
 from fastmines._core.deck import Deck, make_deck
+from fastmines._core.types import Cell
+from fastmines.errors import WrongValue
 from fastmines.spec import Spec
 
 State = dict[str, Any]
@@ -67,7 +68,7 @@ class GameBase:
     def __setstate__(self, state: State) -> None:
         if state["format"] != _PICKLE_FORMAT:
             noun = type(self).__name__.lower()
-            raise ValueError(f"this {noun} was saved by a newer fastmines: upgrade to open it")
+            raise WrongValue(f"this {noun} was saved by a newer fastmines: upgrade to open it")
         options = dict(zip(self._SAVED_OPTIONS, state["dealing"], strict=True))
         dealing = {name: value for name, value in options.items() if name != "index"}
         self._restore(make_deck(Spec(*state["spec"]), **dealing), options, state)

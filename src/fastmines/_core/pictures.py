@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fastmines._base.types import Cell, Cells, Chances, Layout, View
+from fastmines._core.types import Cell, Cells, Chances, Layout, View
 from fastmines.views import EXPLODED, FLAG, HIDDEN
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # A notebook shows this many rows and columns at most: more would freeze its page.
 MOST_SHOWN = 100
+# Two more values, below those of a view, for what the end of a game shows.
+MINE, WRONG_FLAG = EXPLODED - 1, EXPLODED - 2
 
 
 class Look(NamedTuple):
@@ -38,6 +40,8 @@ LOOKS = {
     HIDDEN: Look("#", "#8b97a9", _CLOSED),
     FLAG: Look("F", "#b91c1c", _CLOSED),
     EXPLODED: Look("X", "#ffffff", "#dc2626"),
+    MINE: Look("*", "#111827", _CLOSED),
+    WRONG_FLAG: Look("W", "#ffffff", "#b45309"),
 }
 
 # Five rows of three pixels, an octal digit a row.
@@ -46,23 +50,21 @@ _GLYPHS = {
     "6": "74757", "7": "71122", "8": "75757", "F": "74644", "X": "55255",
 }  # fmt: skip
 
-_MINE, _WRONG_FLAG = Look("*", "#111827", _CLOSED), Look("W", "#ffffff", "#b45309")
 _LABEL_COLOUR = "#7b8494"
 
 Picture = Iterable[list[Look]]
-Table = list[list[str]]
-"""A header, and then rows."""
 
 
 def of_view(view: View) -> Picture:
     return ([LOOKS[value] for value in row.tolist()] for row in view)
 
 
-def of_view_and_mines(view: View, layout: Layout) -> Picture:
-    for looks, values, mines in zip(of_view(view), view, layout, strict=True):
-        for col in np.flatnonzero((mines & (values == HIDDEN)) | (~mines & (values == FLAG))):
-            looks[col] = _MINE if mines[col] else _WRONG_FLAG
-        yield looks
+def with_mines_shown(view: View, layout: Layout) -> View:
+    """A copy of a view as at the end of a game, with MINE and WRONG_FLAG where they belong."""
+    shown = view.copy()
+    shown[layout & (view == HIDDEN)] = MINE
+    shown[~layout & (view == FLAG)] = WRONG_FLAG
+    return shown
 
 
 def of_chances(view: View, chances: Chances, best: Cell | None) -> Iterator[list[Look]]:
@@ -75,13 +77,6 @@ def of_chances(view: View, chances: Chances, best: Cell | None) -> Iterator[list
         if best is not None and best[0] == row and best[1] < len(looks):
             looks[best[1]] = Look(f"[{looks[best[1]].text}]", "#ffffff", "#1d4ed8")
         yield [look._replace(text=look.text.rjust(5)) for look in looks]
-
-
-def percent(chance: float) -> str:
-    """Only a certainty rounds to 0 or 100."""
-    if 0 < chance < 0.0005 or 0.9995 <= chance < 1:
-        return "under 0.1%" if chance < 0.5 else "over 99.9%"
-    return f"{chance:.1%}"
 
 
 def _heat(chance: float) -> Look:
@@ -163,21 +158,3 @@ def as_html(picture: Picture, caption: str, shape: tuple[int, ...]) -> str:
         '<caption style="caption-side:bottom;text-align:left;white-space:pre-line">'
         f"{escape(caption)}</caption><tr>{columns}</tr>{rows}</table>"
     )
-
-
-def table_as_text(table: Table) -> str:
-    """The first column is flush left, and the others flush right."""
-    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in table
-    )
-
-
-def table_as_html(table: Table, caption: str) -> str:
-    from html import escape
-
-    rows = (
-        "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row)
-        for tag, row in zip(["th", *["td"] * (len(table) - 1)], table, strict=True)
-    )
-    return f"<table><caption>{escape(caption)}</caption><tr>{'</tr><tr>'.join(rows)}</tr></table>"

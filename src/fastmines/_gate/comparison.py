@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from fastmines._gate.sides import Side
 from fastmines._gate.verdicts import Evidence, Pair, Result, Verdict
 
 Say = Callable[[str], None]
+ProgressBar = Callable[[str, int, int], AbstractContextManager[Callable[[int, str], None]]]
 
 ONLY_UNDER_THE_GATE = "Plain pytest passes it. It fails only under Valgrind or the gate's clock."
 UNCONFIRMED = "The gate was interrupted before it could confirm this verdict."
@@ -44,7 +46,7 @@ class Comparison:
     """After an interruption, how many tests have no verdict."""
 
 
-def compare(settings: Settings, say: Say, show_progress: Say) -> Comparison:
+def compare(settings: Settings, say: Say, progress_bar: ProgressBar) -> Comparison:
     _need_valgrind()
     with tempfile.TemporaryDirectory(prefix="fastmines-gate-") as name:
         scratch = Path(name).resolve()
@@ -67,7 +69,7 @@ def compare(settings: Settings, say: Say, show_progress: Say) -> Comparison:
             say(f"Building {commit[:12]} and the working tree")
             _build([work, base], settings.build)
         listings.list_both(base, work)
-        return _Inquiry(base, work, settings, say, show_progress).conclude(commit)
+        return _Inquiry(base, work, settings, say, progress_bar).conclude(commit)
 
 
 def _need_valgrind() -> None:
@@ -112,10 +114,10 @@ class _Inquiry:
     """Gathers evidence pass by pass. It can give the verdicts so far at any moment."""
 
     def __init__(
-        self, base: Side, work: Side, settings: Settings, say: Say, show_progress: Say
+        self, base: Side, work: Side, settings: Settings, say: Say, progress_bar: ProgressBar
     ) -> None:
         self.sides, self.settings = (base, work), settings
-        self.say, self.show_progress = say, show_progress
+        self.say, self.progress_bar = say, progress_bar
         self.evidence: dict[str, Evidence] = {}
         self.run_plainly: set[str] = set()
         for test in dict.fromkeys(work.listing.tests + base.listing.tests):
@@ -159,18 +161,13 @@ class _Inquiry:
         if not tests:
             return
         self.say(title.format(f"{len(tests)} benchmark{'s' * (len(tests) != 1)}"))
-        done: list[str] = []
+        with self.progress_bar("benchmarks", 0, len(tests)) as advance:
 
-        def receive_and_show(test: str, pair: Pair) -> None:
-            receive(test, pair)
-            done.append(test)
-            if task == "count":
-                self.show_progress(f"[{len(done)}/{len(tests)}] {test}")
+            def receive_and_show(test: str, pair: Pair) -> None:
+                receive(test, pair)
+                advance(1, test if task == "count" else "")
 
-        try:
             Pass(task, self.sides, tests, receive_and_show).make()
-        finally:
-            self.show_progress("")
 
     def _has_unchecked_error(self, test: str) -> bool:
         sides = zip(self.sides, self.evidence[test].counted[0], strict=True)

@@ -1,1 +1,1 @@
-"""How a range of layouts is shared among workers, and its parts are added up."""
+"""Who plays a range of layouts, how it is shared among workers, and how its parts add up."""

@@ -7,10 +7,11 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from fastmines._base.checks import whole_number
+from fastmines._core.checks import whole_number
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._runs.dask import Cluster, check_version
 from fastmines._version import __version__
+from fastmines.errors import WrongType
 
 Part = TypeVar("Part")
 Task = Callable[[range, StopFlag | None], Part]
@@ -45,12 +46,12 @@ def run_chunks(
             yield from run_chunks(task, numbers, workers, pool, unit)
         return
     if not isinstance(executor, Executor):
-        raise TypeError(
+        raise WrongType(
             f"executor must be a concurrent.futures.Executor, such as a Dask client's "
             f"get_executor(pure=False), not {type(executor).__name__}"
         )
     if "InterpreterPoolExecutor" in (kind.__name__ for kind in type(executor).__mro__):
-        raise TypeError(
+        raise WrongType(
             "executor cannot be an InterpreterPoolExecutor, as NumPy and the kernel load in only "
             "one interpreter of a process: use threads, which run in parallel here"
         )

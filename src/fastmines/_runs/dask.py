@@ -7,8 +7,9 @@ from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from fastmines._base.extras import needs_extra
+from fastmines._core.extras import needs_extra
 from fastmines._version import __version__
+from fastmines.errors import ClusterError
 
 Value = TypeVar("Value")
 
@@ -22,7 +23,7 @@ LOOK_SECONDS = 1.0
 def check_version(theirs: str | None, ours: str, worker: str) -> None:
     if theirs != ours:
         found = f"fastmines version {theirs}" if theirs else "no fastmines"
-        raise RuntimeError(
+        raise ClusterError(
             f"{worker} has {found}, but this run needs version {ours} on every worker"
         )
 
@@ -86,7 +87,7 @@ class Cluster:
                 empty = f"the Dask scheduler at {self.address} has no workers"
                 advice = f"start one with `dask worker {self.address}`"
                 if waited > QUEUE_SECONDS or not self._expects_workers():
-                    raise RuntimeError(f"{empty}: {advice}")
+                    raise ClusterError(f"{empty}: {advice}")
                 if not has_warned:
                     logging.getLogger("fastmines").warning(
                         f"Waiting up to {QUEUE_SECONDS / 60:.0f} minutes, as {empty} yet. "

@@ -9,12 +9,12 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from fastmines._play.players import RECORD, Own, Player
 from fastmines._runs.chunks import Task, checked_workers, run_chunks
-from fastmines._runs.run import Records, Run, Sums
+from fastmines._runs.players import RECORD, Own, Player, check_fit
+from fastmines._runs.run import Part, Records, Run
+from fastmines.errors import WrongType
 
 AnyRun = TypeVar("AnyRun", bound=Run)
-Part = tuple[Sums, Records]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class Job(Generic[AnyRun]):
     """The run before its first layout."""
     task: Task[Part]
     players: Mapping[str, Player]
+
+    def __post_init__(self) -> None:
+        for player in self.players.values():
+            check_fit(player, self.blank.spec)
 
     def extend(
         self, total: AnyRun, count: int, workers: int | None, executor: Executor | None
@@ -53,7 +57,7 @@ class Job(Generic[AnyRun]):
     ) -> AnyRun:
         """The records go to a function or, if True, into the result."""
         if progress is not None and not callable(progress):
-            raise TypeError(
+            raise WrongType(
                 f"progress must be a function of the result so far, not {progress!r:.60}"
             )
         # Records go straight to their final place: joining them would be quadratic.
@@ -78,7 +82,7 @@ def _first(records: Records, count: int) -> Records:
 
 def wants_records(records: Any) -> bool:
     if not (callable(records) or records in (True, False)):
-        raise TypeError(
+        raise WrongType(
             f"records must be True, False or a function that takes them, not {records!r:.60}"
         )
     return callable(records) or bool(records)

@@ -6,14 +6,17 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.types import Cell
 from fastmines._core.deck import Deck
+from fastmines._core.types import Cell
+from fastmines.errors import WrongValue
 from fastmines.spec import Spec
 
 Records: TypeAlias = dict[str, NDArray[np.void]]
 """A row a game, by the name of the strategy."""
 Sums: TypeAlias = dict[str, Any]
 """All that some layouts add to a run: counts, histograms, and dictionaries of those."""
+Part: TypeAlias = tuple[Sums, Records]
+"""What a task gives for its layouts."""
 
 
 def added(first: Any, second: Any) -> Any:
@@ -48,11 +51,6 @@ class Run:
     def _with(self, sums: Sums, records: Records) -> Self:
         raise NotImplementedError
 
-    def _changed(self, **changes: Any) -> Self:
-        run = object.__new__(type(self))
-        vars(run).update(vars(self), **changes)
-        return run
-
     def _plus(self, sums: Sums) -> Self:
         """With more layouts, and no records."""
         return self._with(added(self._sums(), sums), {})
@@ -67,6 +65,9 @@ class Run:
         """Those that two runs must share to be added."""
         return self._deck().to_dict()
 
+    def _caption(self) -> str:
+        return f"{self.spec}, seed {self.seed}, from layout {self.index}"
+
     def to_dict(self) -> dict[str, Any]:
         """The parameters and totals, as values that JSON can hold."""
         return {**self._parameters(), "index": self.index}
@@ -78,10 +79,10 @@ class Run:
         theirs = other._parameters()
         for name, value in self._parameters().items():
             if value != theirs[name]:
-                raise ValueError(f"the runs differ in {name}: {value} and {theirs[name]}")
+                raise WrongValue(f"the runs differ in {name}: {value} and {theirs[name]}")
         first, second = sorted([self, other], key=lambda run: (run.index, run._count()))
         if first.index + first._count() != second.index:
-            raise ValueError(
+            raise WrongValue(
                 f"the runs are not adjacent: one stops before index {first.index + first._count()} "
                 f"and the other starts at {second.index}"
             )

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.types import Counts, Layout, View
+from fastmines._core.types import Counts, Layout, View
 from fastmines._kernel.play.batch import Games
 
 Flags = NDArray[np.bool_]

@@ -4,9 +4,11 @@ cimport cython
 from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from fastmines.errors import WrongValue
+
 from ..base.memory cimport Arena, Memory, readable, writable
 from ..base.views cimport EXPLODED, HIDDEN, LOST, PLAYING, WON
-from ..play.batch cimport Games, Turn
+from ..play.batch cimport Games, BatchTurn
 
 
 cdef enum:
@@ -70,7 +72,7 @@ cdef class Referee:
         with cython.critical_section(self):
             self.is_busy = False
 
-    cdef inline int play_turn(self, Turn turn) except -1:
+    cdef inline int play_turn(self, BatchTurn turn) except -1:
         self.games.seeds = <uint64_t*>self.seeds.data
         try:
             return self.games.play_turn(&turn, self.opened)
@@ -89,20 +91,20 @@ cdef class Referee:
                 slot, self.cells[at] = self.chosen[at], self.start
                 next_index = <int64_t*>self.next_indices.data + (<int64_t*>self.deck_of.data)[slot]
                 if next_index[0] == INT64_MAX:
-                    raise ValueError("the layout numbers are used up: reset with a lower index")
+                    raise WrongValue("the layout numbers are used up: reset with a lower index")
                 self.games.cover(slot, next_index[0])
                 next_index[0] += 1
                 (<int64_t*>self.steps.data)[slot], self.ended.data[slot] = 0, False
             if self.start < 0 or count == 0:
                 return 0
-            self.play_turn(Turn(self.chosen, count, self.cells, NULL))
+            self.play_turn(BatchTurn(self.chosen, count, self.cells, NULL))
             left = 0
             for at in range(count):
                 self.chosen[left] = slot = self.chosen[at]
                 self.ended.data[slot] = self.games.status.data[slot] != PLAYING
                 left += self.ended.data[slot]
             count = left
-        raise ValueError(
+        raise WrongValue(
             f"the start alone ended {<int>MOST_SKIPPED:,} games in a row, which leaves nothing to "
             "play: change the number of mines, or leave out the start"
         )
@@ -115,7 +117,7 @@ cdef class Referee:
         finally:
             self.leave()
 
-    cdef int judge(self, Turn turn, double* rewards, uint8_t* terminated,
+    cdef int judge(self, BatchTurn turn, double* rewards, uint8_t* terminated,
                    uint8_t* truncated) except -1:
         cdef int64_t* steps = <int64_t*>self.steps.data
         cdef const uint8_t* status = self.games.status.data
@@ -153,7 +155,7 @@ cdef class Referee:
         cdef const int64_t* cells = NULL
         if not as_masks:    # a copy, so that no other thread can change them once they are checked
             cells = <int64_t*>memcpy(self.cells, actions, size * 8)
-        self.judge(Turn(self.slots, size, cells, actions), rewards, terminated, truncated)
+        self.judge(BatchTurn(self.slots, size, cells, actions), rewards, terminated, truncated)
         if resets:
             for slot in range(size):
                 if self.ended.data[slot]:
@@ -170,7 +172,7 @@ cdef class Referee:
         cdef uint8_t terminated, truncated
         self.enter()
         try:
-            self.judge(Turn(self.slots, 1, &action, NULL), &reward, &terminated, &truncated)
+            self.judge(BatchTurn(self.slots, 1, &action, NULL), &reward, &terminated, &truncated)
         finally:
             self.leave()
         return reward, <bint>terminated, <bint>truncated

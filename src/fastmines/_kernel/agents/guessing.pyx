@@ -3,8 +3,10 @@
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastmines.errors import WrongIndex, WrongValue
+
 from ..base.memory cimport Arena, Memory, readable, writable
-from ..base.rng cimport NOISE, Stream, draw, stream_for
+from ..base.rng cimport NOISE, Stream, draw_fraction, stream_for
 from ..base.status cimport OK, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..base.views cimport HIDDEN
@@ -113,13 +115,13 @@ cdef class Tables:
         for at in range(self.waiting):
             seat, guess = &self.seats[at], guesses[at]
             if not 0 <= guess < grid.rows * grid.cols:
-                raise IndexError(
+                raise WrongIndex(
                     f"the guess {guess} for game {seat.index} is outside the board: "
                     f"flat indices run from 0 to {grid.rows * grid.cols - 1}"
                 )
             seat.cell = guess // grid.cols * grid.pitch + guess % grid.cols
             if not (has_cell(seat.unknown, seat.cell) or has_cell(seat.mines, seat.cell)):
-                raise ValueError(
+                raise WrongValue(
                     f"the guess {guess} for game {seat.index} is cell {divmod(guess, grid.cols)}, "
                     "which is open already (open cells have a probability of NaN)"
                 )
@@ -200,4 +202,4 @@ def fill_noise(uint64_t seed, turns, int64_t count, int64_t cells, out):
             turn = (<Turn*>given.data)[at]
             stream = stream_for(seed, turn.index, <uint64_t>NOISE - turn.guesses)
             for cell in range(at * cells, (at + 1) * cells):
-                (<double*>noise.data)[cell] = <int64_t>(draw(&stream) >> 11) * 2.0 ** -53
+                (<double*>noise.data)[cell] = draw_fraction(&stream)

@@ -1,27 +1,38 @@
-# The solver's answer for a view.
+# Questions about a position, and the scratch in which they are answered.
 
 from libc.stdint cimport int8_t, int64_t
 
-from ..base.memory cimport Arena, Memory
+from ..base.memory cimport Arena, Layouts
 from ..base.status cimport Status
-from ..base.stopping cimport StopFlag
+from ..base.stopping cimport Stop, StopFlag
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
-from ..strategy.choice cimport Chooser
-from ..strategy.lookahead cimport Guess
+from ..strategy.choice cimport Chooser, Scratch
+from ..strategy.lookahead cimport Lookahead
 
 
-# Scratch for one thread and one shape of board. Each question is about the position last posed.
+# Scratch for one thread and one shape of board. No answer depends on what it was asked before.
 cdef class Analyst:
     cdef Arena arena
     cdef Grid grid
     cdef Solver solver
-    cdef Chooser chooser
+    cdef Scratch scratch
     cdef StopFlag flag
     cdef readonly tuple shape
     cdef readonly bint met_estimate     # so its scratch may have grown large
 
-    cdef Memory held        # keeps `view` alive
+    cdef Chooser chooser_for(self, str strategy) except *
+    cdef Lookahead* lookahead(self) except NULL
+
+
+# A position, and the analyst that works on it.
+cdef class Question:
+    cdef Analyst analyst
+    cdef const Grid* grid   # these three are the analyst's
+    cdef Solver* solver
+    cdef Stop* stop
+
+    cdef Layouts views      # one, or a stack
     cdef const int8_t* view
     cdef int64_t mines      # or -1 if there is no total
     cdef double odds        # as a position's
@@ -29,8 +40,6 @@ cdef class Analyst:
 
     # Sets the solver to the position. BAD_INPUT if a value is none of a view's.
     cdef Status solve(self, bint tidy) noexcept nogil
-    # After `solve`: the first safe cell, or else the chooser's guess.
-    cdef Status find_move(self, Guess* move) noexcept nogil
     # Raises the error, if any, that work on the position ended with.
     cdef int check(self, Status status) except -1
     # `solve` and `check`. With `purpose`, an estimate is an error too, which names it.

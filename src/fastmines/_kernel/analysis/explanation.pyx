@@ -5,13 +5,12 @@ from libc.stdint cimport int64_t
 
 from ..base.status cimport OK, OVER_BUDGET, Status, check_memory
 from ..base.stopping cimport StopFlag
-from ..bits.planes cimport Grid, block_of_nine, count_plane, has_cell
+from ..bits.planes cimport Grid, block_of_nine, count_plane, flat_index, has_cell
 from ..bits.words cimport count_bits
-from ..solver.census cimport SAFE
 from ..solver.frontier cimport FULL_WIDTH
 from ..solver.position cimport Solver, chance_at, is_clearly_below
-from ..strategy.choice cimport Chooser
-from ..strategy.deep cimport FULL_REACH, NARROW_REACH, Deep
+from ..strategy.choice cimport Scratch
+from ..strategy.deep cimport FULL_REACH, NARROW_REACH, Ranked
 from ..strategy.endgame cimport Endgame, Reach, list_endgame, win_chance_at
 from ..strategy.forced_guess cimport find_forced_risk
 from ..strategy.lookahead cimport (
@@ -19,11 +18,14 @@ from ..strategy.lookahead cimport (
     FORCED_GUESS,
     NARROW_SEARCH,
     OUTLOOK,
+    SAFEST,
     TWO_MOVES,
+    Candidate,
     Guess,
     Lookahead,
     list_candidates,
 )
+from ..strategy.options cimport ALL_SAFE, Options, options_after
 from ..strategy.trials cimport Trials, begin_trials, count_trial, open_in_trial
 from ..strategy.two_moves cimport Prospect, find_prospect
 
@@ -35,7 +37,36 @@ cdef enum:
     # For the trials that describe the candidates.
     MOST_WORK = 1 << 23
 
+cdef dict REASONS = {
+    SAFEST: "safest",
+    TWO_MOVES: "two moves",
+    FORCED_GUESS: "forced guess",
+    ENDGAME: "endgame",
+    OUTLOOK: "outlook",
+    NARROW_SEARCH: "narrow search",
+}
 cdef dict LINES = {1: "two moves", 2: "three moves", 3: "four moves"}
+
+
+cdef tuple grounds_of(Guess guess, const Scratch* scratch, const Grid* grid):
+    """The reason, its figure, the cells that were weighed, and how many of those were searched.
+
+    Each cell is a flat index, a basis and a figure. For `deep` that is the score. `lookahead` cuts
+    its scoring short, so it gives the factor on the score.
+    """
+    cdef const Candidate* candidates = scratch.lookahead.candidates
+    cdef const Ranked* shortlist = &scratch.deep.shortlist[0]
+    cdef int64_t at
+    weighed, searched = (), 0
+    if guess.reason == TWO_MOVES:
+        weighed = [(flat_index(grid, candidates[at].cell), "two moves", candidates[at].bonus)
+                   for at in range(scratch.lookahead.weighed) if candidates[at].bonus]
+    elif guess.reason == OUTLOOK or guess.reason == NARROW_SEARCH:
+        weighed = [(flat_index(grid, shortlist[at].stake.cell), LINES[shortlist[at].length],
+                    exp(shortlist[at].outlook.score)) for at in range(scratch.deep.count)]
+    if guess.reason == NARROW_SEARCH:
+        searched = scratch.deep.searched
+    return REASONS[guess.reason], guess.figure, weighed, searched
 
 
 cdef int check(Status status, StopFlag flag) except -1:
@@ -48,27 +79,17 @@ cdef list safest_cells(Lookahead* lookahead, Solver* solver):
     return [lookahead.candidates[at].cell for at in range(min(count, <int64_t>SAFEST_LISTED))]
 
 
-cdef dict by_two_moves(Lookahead* lookahead, StopFlag flag):
+cdef dict by_two_moves(Trials* trials, dict factors, StopFlag flag):
     cdef dict scores = {}
-    cdef int64_t at, cell
+    cdef int64_t cell
     cdef Prospect prospect
     cdef Status status
-    for at in range(lookahead.weighed):
-        cell = lookahead.candidates[at].cell
-        if lookahead.candidates[at].bonus:
-            with nogil:
-                status = find_prospect(&lookahead.trials, cell, 0, &prospect)
-            check(status, flag)
-            scores[cell] = "two moves", prospect.score * lookahead.candidates[at].bonus
+    for cell, (basis, factor) in factors.items():
+        with nogil:
+            status = find_prospect(trials, cell, 0, &prospect)
+        check(status, flag)
+        scores[cell] = basis, prospect.score * factor
     return by_score(scores)
-
-
-cdef dict by_outlook(const Deep* deep):
-    return {
-        deep.shortlist[at].stake.cell:
-        (LINES[deep.shortlist[at].length], exp(deep.shortlist[at].outlook.score))
-        for at in range(deep.count)
-    }
 
 
 cdef dict by_search(Endgame* endgame, Solver* solver, Reach reach, str basis, list cells,
@@ -112,42 +133,41 @@ cdef dict describe(Trials* trials, int64_t cell, str basis, double score, StopFl
     }
 
 
-cdef list candidates_behind(Chooser* chooser, Solver* solver, Guess guess, StopFlag flag):
-    cdef Lookahead* lookahead = &chooser.scratch.lookahead
-    cdef dict scores = {}
-    begin_trials(&lookahead.trials, solver, &flag.stop)
-    if guess.reason == TWO_MOVES:
-        scores = by_two_moves(lookahead, flag)
-    elif guess.reason == FORCED_GUESS:
-        scores[guess.cell] = "forced guess", 1 - chance_at(solver, guess.cell)
-    elif guess.reason == OUTLOOK or guess.reason == NARROW_SEARCH:
-        scores = by_outlook(&chooser.scratch.deep)
+cdef list candidates_behind(int64_t best, tuple grounds, Lookahead* lookahead, Solver* solver,
+                            StopFlag flag):
+    cdef const Grid* grid = solver.position.grid
     cdef list safest = safest_cells(lookahead, solver)
-    if guess.reason == ENDGAME:
-        scores = by_search(&lookahead.endgame, solver, FULL_REACH, "endgame", safest, flag)
-        scores[guess.cell] = "endgame", guess.figure
-    elif guess.reason == NARROW_SEARCH:
-        searched = by_search(&lookahead.endgame, solver, NARROW_REACH, "narrow search",
-                             list(scores)[:chooser.scratch.deep.searched], flag)
-        scores = searched | {cell: scores[cell] for cell in scores if cell not in searched}
-        scores[guess.cell] = "narrow search", guess.figure
+    cdef dict scores = {}
+    reason, figure, weighed, searched = grounds
+    for at, basis, score in weighed:
+        scores[at // grid.cols * grid.pitch + at % grid.cols] = basis, score
+    begin_trials(&lookahead.trials, solver, &flag.stop)
+    if reason == "two moves":
+        scores = by_two_moves(&lookahead.trials, scores, flag)
+    elif reason == "forced guess":
+        scores[best] = reason, 1 - chance_at(solver, best)
+    elif reason == "endgame":
+        # The search valued the best cell, and only showed the others to be no better.
+        rivals = [cell for cell in safest if cell != best]
+        scores = by_search(&lookahead.endgame, solver, FULL_REACH, reason, rivals, flag)
+        scores[best] = reason, figure
+    elif reason == "narrow search":
+        rivals = [cell for cell in list(scores)[:searched] if cell != best]
+        found = by_search(&lookahead.endgame, solver, NARROW_REACH, reason, rivals, flag)
+        scores = found | {cell: scores[cell] for cell in scores if cell not in found}
+        scores[best] = reason, figure
     candidates = []
-    for cell in dict.fromkeys([guess.cell, *scores, *safest]):
+    for cell in dict.fromkeys([best, *scores, *safest]):
         basis, score = scores.get(cell, ("safety", 1 - chance_at(solver, cell)))
         candidates.append(describe(&lookahead.trials, cell, basis, score, flag))
     return candidates
 
 
-cdef inline Outcome outcome_of(const Solver* solver, double chance, int64_t safe) noexcept nogil:
-    """`safe` is the cells that were proved so before the solver's position."""
-    cdef double other, risk = 1
-    if solver.census.interior:
-        safe += solver.census.interior * (solver.census.interior_verdict == SAFE)
-        risk = solver.census.interior_chance
-    for other in solver.census.chances[:solver.census.size]:
-        safe += other == 0
-        risk = min(risk, other)
-    return Outcome(chance, safe, 0 if safe or risk == 1 else risk)
+cdef inline Outcome outcome_of(Trials* trials, double chance, int64_t safe) noexcept nogil:
+    """`safe` is the cells that were proved so before the trial."""
+    cdef Options options = options_after(trials, NULL, ALL_SAFE)
+    safe += options.safe_inside + options.safe_count
+    return Outcome(chance, safe, 0 if safe or options.risks[0] == 1 else options.risks[0])
 
 
 cdef Status find_outcomes(Trials* trials, int64_t cell, Outcome* outcomes) noexcept nogil:
@@ -169,5 +189,5 @@ cdef Status find_outcomes(Trials* trials, int64_t cell, Outcome* outcomes) noexc
         if status != OK:
             return status
         if chance > 0:
-            outcomes[known + need] = outcome_of(&trials.solver, chance, safe)
+            outcomes[known + need] = outcome_of(trials, chance, safe)
     return OK

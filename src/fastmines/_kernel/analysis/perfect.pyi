@@ -1,4 +1,4 @@
-from fastmines._base.types import Counts
-from fastmines._kernel.analysis.analyst import Analyst
+from fastmines._core.types import Counts
+from fastmines._kernel.analysis.analyst import Question
 
-def find_wins(analyst: Analyst, budget: int, out: Counts) -> None: ...
+def find_wins(question: Question, budget: int, out: Counts) -> None: ...

@@ -2,6 +2,8 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
+from fastmines.errors import WrongValue
+
 from ..base.memory cimport Arena, Memory, writable
 from ..base.status cimport OK, OVER_BUDGET, Status
 from ..base.views cimport FLAG, HIDDEN
@@ -18,7 +20,6 @@ from ..bits.planes cimport (
 from ..solver.frontier cimport FULL_WIDTH
 from ..solver.position cimport Solver, find_interior, solve
 from ..strategy.endgame cimport (
-    ENDGAME_CELLS,
     MOST_SYMMETRIES,
     Endgame,
     Reach,
@@ -27,8 +28,8 @@ from ..strategy.endgame cimport (
     make_endgame,
     win_chance_at,
 )
-from ..strategy.listing cimport index_of
-from .analyst cimport Analyst
+from ..strategy.listing cimport LISTED_CELLS, index_of
+from .analyst cimport Question
 
 
 cdef enum:
@@ -48,9 +49,9 @@ cdef int64_t image_of(const Grid* grid, int64_t cell, int turn) noexcept nogil:
     return col * grid.pitch + row if turn & 4 else row * grid.pitch + col
 
 
-cdef bint is_symmetry(Analyst analyst, int turn) noexcept nogil:
-    cdef const Grid* grid = &analyst.grid
-    cdef const Solver* solver = &analyst.solver
+cdef bint is_symmetry(Question question, int turn) noexcept nogil:
+    cdef const Grid* grid = question.grid
+    cdef const Solver* solver = question.solver
     cdef int64_t image, cell = 0
     if turn & 4 and grid.rows != grid.cols:
         return False
@@ -58,28 +59,28 @@ cdef bint is_symmetry(Analyst analyst, int turn) noexcept nogil:
         image = image_of(grid, cell, turn)
         if (has_cell(solver.position.unknown, cell) != has_cell(solver.position.unknown, image)
                 or has_cell(solver.mined, cell) != has_cell(solver.mined, image)
-                or max(analyst.view[flat_index(grid, cell)], HIDDEN)
-                != max(analyst.view[flat_index(grid, image)], HIDDEN)):
+                or max(question.view[flat_index(grid, cell)], HIDDEN)
+                != max(question.view[flat_index(grid, image)], HIDDEN)):
             return False
         cell = next_cell(grid, grid.board, cell)
     return True
 
 
-cdef Status settle_interior(Analyst analyst) noexcept nogil:
+cdef Status settle_interior(Question question) noexcept nogil:
     """An interior that is proved safe or mined need not count towards the cells of a search."""
-    cdef Solver* solver = &analyst.solver
+    cdef Solver* solver = question.solver
     cdef double chance = solver.census.interior_chance
     cdef uint64_t* proved = solver.mined if chance else solver.safe
     cdef int64_t word
     if not solver.census.interior or 0 < chance < 1:
         return OK
     find_interior(solver)
-    for word in range(analyst.grid.words):
+    for word in range(question.grid.words):
         proved[word] |= solver.interior[word]
         solver.position.unknown[word] &= ~solver.interior[word]
     solver.position.cells -= solver.census.interior
     solver.position.mines -= solver.census.interior if chance else 0
-    return solve(solver, FULL_WIDTH, &analyst.flag.stop)
+    return solve(solver, FULL_WIDTH, question.stop)
 
 
 cdef const uint64_t* telling_safe_cells(const Solver* solver, Arena arena) except NULL:
@@ -96,17 +97,17 @@ cdef const uint64_t* telling_safe_cells(const Solver* solver, Arena arena) excep
     return cells
 
 
-cdef int64_t search_each_move(Endgame* endgame, Analyst analyst, int64_t* wins) noexcept nogil:
+cdef int64_t search_each_move(Endgame* endgame, Question question, int64_t* wins) noexcept nogil:
     """Fill in the wins of the listed cells, and return the most."""
-    cdef const Grid* grid = &analyst.grid
+    cdef const Grid* grid = question.grid
     cdef const int64_t* cells = endgame.listing.cells
     cdef int at, turn, count = endgame.listing.cell_count
-    cdef int[<int>ENDGAME_CELLS] images, twins     # a cell's twin is the first that is like it
+    cdef int[<int>LISTED_CELLS] images, twins     # a cell's twin is the first that is like it
     cdef int64_t won, most = 1
     for at in range(count):
         twins[at] = at
     for turn in range(1, MOST_SYMMETRIES):
-        if is_symmetry(analyst, turn):
+        if is_symmetry(question, turn):
             for at in range(count):
                 images[at] = index_of(&endgame.listing, image_of(grid, cells[at], turn))
                 twins[at] = min(twins[at], images[at])
@@ -122,52 +123,52 @@ cdef int64_t search_each_move(Endgame* endgame, Analyst analyst, int64_t* wins) 
     return most
 
 
-cdef int64_t search(Analyst analyst, object layouts, int64_t budget, int64_t* wins) except -1:
-    cdef Solver* solver = &analyst.solver
+cdef int64_t search(Question question, object layouts, int64_t budget, int64_t* wins) except -1:
+    cdef Solver* solver = question.solver
     cdef Arena arena = Arena("the search for perfect play")
     cdef const uint64_t* safe = telling_safe_cells(solver, arena)
-    cdef int64_t cells = solver.position.cells + count_plane(&analyst.grid, safe), most = 0
+    cdef int64_t cells = solver.position.cells + count_plane(question.grid, safe), most = 0
     cdef int64_t memos = 2
-    if layouts > MOST_LAYOUTS or cells > ENDGAME_CELLS:
+    if layouts > MOST_LAYOUTS or cells > LISTED_CELLS:
         found = (f"{cells:,} such cells" if layouts <= MOST_LAYOUTS else f"{layouts:,} layouts"
                  if layouts < 10 ** 12 else f"over 2**{layouts.bit_length() - 1} layouts")
-        raise ValueError(
+        raise WrongValue(
             f"perfect play is past any budget here: the search takes {<int>MOST_LAYOUTS:,} layouts "
-            f"in {<int>ENDGAME_CELLS} cells that matter, and this position has {found}"
+            f"in {<int>LISTED_CELLS} cells that matter, and this position has {found}"
         )
     cdef Status status = OVER_BUDGET
     cdef Endgame* endgame = <Endgame*>arena.take(1, sizeof(Endgame))
-    cdef Reach reach = Reach(layouts, budget, ENDGAME_CELLS)
+    cdef Reach reach = Reach(layouts, budget, LISTED_CELLS)
     if budget >= reach.layouts * cells * FEWEST_LOOKS:
         while memos < min(<int64_t>reach.layouts * MEMOS_A_LAYOUT, MOST_MEMOS):
             memos *= 2
         make_endgame(endgame, arena, reach.layouts, memos)
-        endgame.stop = &analyst.flag.stop
+        endgame.stop = question.stop
         with nogil:
             status = list_endgame(endgame, solver, reach, safe)
             if status == OK:
-                most = search_each_move(endgame, analyst, wins)
-    analyst.check(status)
+                most = search_each_move(endgame, question, wins)
+    question.check(status)
     if status != OK or endgame.work_left <= 0:
-        raise ValueError(f"perfect play on these {layouts:,} layouts needs a budget of more than "
+        raise WrongValue(f"perfect play on these {layouts:,} layouts needs a budget of more than "
                          f"{budget:,}")
     return most
 
 
-def find_wins(Analyst analyst not None, int64_t budget, out):
+def find_wins(Question question not None, int64_t budget, out):
     """Fill `out` with the layouts won by opening each cell first, and -1 at open cells."""
-    cdef const Grid* grid = &analyst.grid
+    cdef const Grid* grid = question.grid
     cdef Memory memory = writable(out, grid.rows * grid.cols * sizeof(int64_t))
     cdef int64_t* wins = <int64_t*>memory.data
     cdef int64_t at, cell, most = 1
-    layouts = analyst.count()
-    analyst.examine(True, "perfect play")
-    analyst.check(settle_interior(analyst))
+    layouts = question.count()
+    question.examine(True, "perfect play")
+    question.check(settle_interior(question))
     for at in range(grid.rows * grid.cols):
-        wins[at] = 0 if analyst.view[at] in (HIDDEN, FLAG) else -1
+        wins[at] = 0 if question.view[at] in (HIDDEN, FLAG) else -1
     if layouts > 1:
-        most = search(analyst, layouts, budget, wins)
-    cell = next_cell(grid, analyst.solver.safe, -1)
+        most = search(question, layouts, budget, wins)
+    cell = next_cell(grid, question.solver.safe, -1)
     while cell >= 0:
         wins[flat_index(grid, cell)] = most
-        cell = next_cell(grid, analyst.solver.safe, cell)
+        cell = next_cell(grid, question.solver.safe, cell)

@@ -1,7 +1,7 @@
-from fastmines._base.types import Cell, Layout
-from fastmines._kernel.analysis.analyst import Analyst
+from fastmines._core.types import Cell, Layout
+from fastmines._kernel.analysis.analyst import Question
 
-def sample(analyst: Analyst, seed: int, count: int, out: Layout) -> None: ...
+def sample(question: Question, seed: int, count: int, out: Layout) -> None: ...
 def weigh_moves(
-    analyst: Analyst, cells: list[Cell], count: int, strategy: str, seed: int
+    question: Question, cells: list[Cell], count: int, strategy: str, seed: int
 ) -> tuple[list[float], list[float]]: ...

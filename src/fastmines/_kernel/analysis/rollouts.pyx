@@ -17,9 +17,8 @@ from ..play.playout cimport Score, cover, play_to_guess
 from ..play.tile_rules cimport Table, make_table
 from ..solver.drawing cimport Drawer, begin_draws, draw_mines, make_drawer, redraw
 from ..solver.position cimport Solver, chance_at, make_solver
-from ..strategy.choice cimport Chooser, choose_move, set_strategy
-from ..strategy.lookahead cimport Guess
-from .analyst cimport Analyst
+from ..strategy.choice cimport Chooser, choose_cell
+from .analyst cimport Question
 
 
 # The streams' purpose, far from those of dealing and of noise.
@@ -27,7 +26,7 @@ cdef uint64_t DRAWING = <uint64_t>1 << 63
 # A riskier guess is played as it falls, as a layout in which it is safe could take long to draw.
 cdef double MOST_REDRAWN_RISK = 0.999
 
-# Draws layouts for the analyst's position.
+# Draws layouts for a question's position.
 cdef struct Sampler:
     Drawer drawer
     Stream stream
@@ -39,19 +38,19 @@ cdef struct Rollout:
     Table table
     Solver solver
     Drawer drawer
-    Chooser* chooser
+    Chooser chooser
     Stop* stop
 
 # Welford's running sums, for one cell.
-cdef struct Tally:
+cdef struct WinTally:
     int64_t cell
     double mean, squares
 
 
-cdef int make_sampler(Sampler* sampler, Arena arena, Analyst analyst, uint64_t seed) except -1:
-    make_drawer(&sampler.drawer, arena, &analyst.grid)
-    sampler.stream, sampler.mines = stream_for(seed, 0, DRAWING), make_plane(&analyst.grid, arena)
-    return analyst.check(begin_draws(&sampler.drawer, &analyst.solver))
+cdef int make_sampler(Sampler* sampler, Arena arena, Question question, uint64_t seed) except -1:
+    make_drawer(&sampler.drawer, arena, question.grid)
+    sampler.stream, sampler.mines = stream_for(seed, 0, DRAWING), make_plane(question.grid, arena)
+    return question.check(begin_draws(&sampler.drawer, question.solver))
 
 
 cdef inline void draw_layout(Sampler* sampler) noexcept nogil:
@@ -60,21 +59,21 @@ cdef inline void draw_layout(Sampler* sampler) noexcept nogil:
     draw_mines(&sampler.drawer, sampler.mines, &sampler.stream)
 
 
-def sample(Analyst analyst not None, uint64_t seed, int64_t count, out):
+def sample(Question question not None, uint64_t seed, int64_t count, out):
     """Fill a stack with layouts."""
-    cdef int64_t at, cells = analyst.grid.rows * analyst.grid.cols
+    cdef int64_t at, cells = question.grid.rows * question.grid.cols
     cdef Memory stack = writable(out, count * cells)
     cdef Arena arena = Arena("the samples")
     cdef Sampler sampler
-    analyst.examine(False, "a sample")
-    make_sampler(&sampler, arena, analyst, seed)
+    question.examine(False, "a sample")
+    make_sampler(&sampler, arena, question, seed)
     with nogil:
         for at in range(count):
             draw_layout(&sampler)
-            layout_of_plane(&analyst.grid, sampler.mines, stack.data + at * cells)
-            if should_stop(&analyst.flag.stop, 1 + cells // 8):
+            layout_of_plane(question.grid, sampler.mines, stack.data + at * cells)
+            if should_stop(question.stop, 1 + cells // 8):
                 break
-    analyst.check(OK)
+    question.check(OK)
 
 
 cdef inline double risk_of(const Solver* solver, int64_t cell) noexcept nogil:
@@ -90,7 +89,6 @@ cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* wort
     cdef Solver* solver = drawer.solver
     cdef Score score = Score(0, 0, 0, 0)
     cdef Status status = OK
-    cdef Guess guess
     cdef double risk
     memcpy(table.mines, rollout.sampler.mines, table.grid.words * sizeof(uint64_t))
     cover(table, rollout.closed)
@@ -108,19 +106,18 @@ cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* wort
                                rollout.stop)
         if status != OK or score.is_over:
             break
-        status = choose_move(rollout.chooser, solver, &guess, rollout.stop)
-        cell = guess.cell
+        status = choose_cell(&rollout.chooser, solver, &cell, rollout.stop)
     worth[0] *= score.won
     return status
 
 
-cdef Status roll_out_each(Rollout* rollout, Tally* tallies, int64_t cells,
+cdef Status roll_out_each(Rollout* rollout, WinTally* tallies, int64_t cells,
                           int64_t count) noexcept nogil:
     """All cells meet the same layouts and random numbers, so their differences vary little."""
     cdef double worth = 0, step
     cdef Stream stream
     cdef Status status
-    cdef Tally* tally
+    cdef WinTally* tally
     cdef int64_t done
     for done in range(count if cells else 0):
         draw_layout(&rollout.sampler)
@@ -135,30 +132,28 @@ cdef Status roll_out_each(Rollout* rollout, Tally* tallies, int64_t cells,
     return OK
 
 
-def weigh_moves(Analyst analyst not None, list cells, int64_t count, str strategy, uint64_t seed):
+def weigh_moves(Question question not None, list cells, int64_t count, str strategy, uint64_t seed):
     """Each cell's chance to win if `strategy` plays on, and the standard error of each."""
-    cdef const Grid* grid = &analyst.grid
+    cdef const Grid* grid = question.grid
     cdef Arena arena = Arena("the rollouts")
     cdef Rollout* rollout = <Rollout*>arena.take(1, sizeof(Rollout))
     cdef int64_t at, size = len(cells)
-    cdef Tally* tallies = <Tally*>arena.take(size, sizeof(Tally))
+    cdef WinTally* tallies = <WinTally*>arena.take(size, sizeof(WinTally))
     cdef Status status
     for at in range(size):
-        tallies[at].cell = analyst.place_of(cells[at])
-    analyst.examine(True, "a rollout")
-    make_sampler(&rollout.sampler, arena, analyst, seed)
+        tallies[at].cell = question.place_of(cells[at])
+    question.examine(True, "a rollout")
+    make_sampler(&rollout.sampler, arena, question, seed)
     make_table(&rollout.table, arena, grid)
     make_solver(&rollout.solver, arena, grid)
     make_drawer(&rollout.drawer, arena, grid)
-    set_strategy(&analyst.chooser, analyst.arena, grid, strategy)
-    analyst.chooser.scratch.deep.explains = False
-    rollout.chooser, rollout.stop = &analyst.chooser, &analyst.flag.stop
+    rollout.chooser, rollout.stop = question.analyst.chooser_for(strategy), question.stop
     rollout.closed = make_plane(grid, arena)
     with nogil:
         for at in range(grid.words):
-            rollout.closed[at] = analyst.solver.position.unknown[at] | analyst.solver.safe[at]
+            rollout.closed[at] = question.solver.position.unknown[at] | question.solver.safe[at]
         status = roll_out_each(rollout, tallies, size, count)
-    analyst.check(status)
+    question.check(status)
     return [tallies[at].mean for at in range(size)], [
         sqrt(tallies[at].squares / count / (count - 1)) if count > 1 else NAN for at in range(size)
     ]

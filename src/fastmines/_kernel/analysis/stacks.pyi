@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.types import Chances, Counts, View
+from fastmines._core.types import Chances, Counts, View
 from fastmines._kernel.analysis.analyst import Analyst
 
 def weigh_all(

@@ -4,6 +4,7 @@ from libc.math cimport NAN
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastmines._kernel.analysis.analyst import no_count
+from fastmines.errors import BadInput, WrongIndex, WrongValue
 
 from ..base.memory cimport Arena, Memory, readable, writable
 from ..base.rng cimport scrambled
@@ -12,13 +13,12 @@ from ..base.stopping cimport should_stop
 from ..base.views cimport FLAG, HIDDEN
 from ..bits.planes cimport Grid, block_of_nine, count_plane, first_of_nine, flat_index, has_cell
 from ..bits.words cimport count_bits, without_lowest
-from ..solver.census cimport Position, spot_of
-from ..solver.position cimport Solver
+from ..solver.census cimport spot_of
+from ..solver.position cimport Solver, first_safe_cell, hash_of
 from ..solver.viewing cimport write_chances
-from ..strategy.choice cimport set_strategy
-from ..strategy.lookahead cimport Guess
+from ..strategy.choice cimport Chooser, choose_cell
 from ..strategy.trials cimport Trials, begin_trials
-from .analyst cimport Analyst
+from .analyst cimport Analyst, Question
 from .explanation cimport Outcome, find_outcomes
 
 
@@ -26,12 +26,16 @@ cdef enum:
     # The cells whose outcomes are remembered, as openings recur and interior cells are alike.
     REMEMBERED = 256
 
-# Answers for view number `at`, which the analyst has been given.
-ctypedef Status (*Answer)(Analyst analyst, int64_t at, void* job) noexcept nogil
+# Answers for view number `at`, which is now the question's.
+ctypedef Status (*Answer)(Question question, int64_t at, void* job) noexcept nogil
 
 cdef struct Weighing:
     double* chances
     uint8_t* exact
+
+cdef struct Moving:
+    Chooser chooser
+    int64_t* moves
 
 cdef struct Foreseen:
     uint64_t key        # odd, once it is used
@@ -44,46 +48,44 @@ cdef struct Foresight:
     double* chances
     int64_t* safe
     double* risk
+    Trials* trials
     Foreseen* memory
 
 
 cdef int answer_each(Analyst analyst, views, totals, Answer answer, void* job) except -1:
     """`totals` is an int, or an int64 for each view."""
     cdef int64_t at = 0, count = len(views), cells = analyst.grid.rows * analyst.grid.cols
-    cdef Memory shown = readable(views, count * cells)
     cdef Memory mines = None if type(totals) is int else readable(totals, count * sizeof(int64_t))
-    cdef const int8_t* posed = analyst.view
+    cdef Question question = Question(analyst, views, totals if mines is None else 0)
     cdef Status status = OK
-    analyst.trust_flags, analyst.odds = False, 0
-    if mines is None:
-        analyst.mines = totals
+    if question.views.count != count:
+        raise ValueError("expected a stack of views")
     with nogil:
         for at in range(count):
-            analyst.view = <int8_t*>shown.data + at * cells
+            question.view = <int8_t*>question.views.data + at * cells
             if mines is not None:
-                analyst.mines = (<int64_t*>mines.data)[at]
-            status = answer(analyst, at, job)
-            if status != OK or should_stop(&analyst.flag.stop, cells):
+                question.mines = (<int64_t*>mines.data)[at]
+            status = answer(question, at, job)
+            if status != OK or should_stop(question.stop, cells):
                 break
     try:
-        analyst.check(status)
+        question.check(status)
         if status == OVER_BUDGET:
             raise no_count("an outlook")
-    except ValueError as error:
-        error.args = (f"view {at}: " * (count > 1) + str(error),)
+    except BadInput as error:
+        if count > 1:
+            error._locate(f"view {at}")
         raise
-    finally:
-        analyst.view = posed
     return 0
 
 
-cdef Status weigh_one(Analyst analyst, int64_t at, void* job) noexcept nogil:
+cdef Status weigh_one(Question question, int64_t at, void* job) noexcept nogil:
     cdef Weighing* weighing = <Weighing*>job
-    cdef Status status = analyst.solve(False)
+    cdef Status status = question.solve(False)
     if status == OK:
-        write_chances(&analyst.solver, analyst.view,
-                      weighing.chances + at * analyst.grid.rows * analyst.grid.cols)
-        weighing.exact[at] = analyst.solver.census.exact
+        write_chances(question.solver, question.view,
+                      weighing.chances + at * question.grid.rows * question.grid.cols)
+        weighing.exact[at] = question.solver.census.exact
     return status
 
 
@@ -96,35 +98,28 @@ def weigh_all(Analyst analyst not None, views, totals, chances, exact):
     answer_each(analyst, views, totals, weigh_one, &weighing)
 
 
-cdef Status move_in_one(Analyst analyst, int64_t at, void* moves) noexcept nogil:
-    cdef Status status = analyst.solve(analyst.chooser.strategy.wants_tidy)
-    cdef Guess move
-    if status == OK:
-        status = analyst.find_move(&move)
-        (<int64_t*>moves)[at] = flat_index(&analyst.grid, move.cell) if move.cell >= 0 else -1
+cdef Status move_in_one(Question question, int64_t at, void* job) noexcept nogil:
+    cdef Moving* moving = <Moving*>job
+    cdef Status status = question.solve(moving.chooser.strategy.wants_tidy)
+    if status != OK:
+        return status
+    cdef int64_t cell = first_safe_cell(question.solver)
+    if cell < 0:
+        status = choose_cell(&moving.chooser, question.solver, &cell, question.stop)
+    moving.moves[at] = flat_index(question.grid, cell) if cell >= 0 else -1
     return status
 
 
 def move_in_all(Analyst analyst not None, views, totals, str strategy, out):
     """Fill `out` with each view's move as a flat index, or -1."""
     cdef Memory moves = writable(out, len(views) * sizeof(int64_t))
-    set_strategy(&analyst.chooser, analyst.arena, &analyst.grid, strategy)
-    analyst.chooser.scratch.deep.explains = False
-    answer_each(analyst, views, totals, move_in_one, moves.data)
+    cdef Moving moving = Moving(analyst.chooser_for(strategy), <int64_t*>moves.data)
+    answer_each(analyst, views, totals, move_in_one, &moving)
 
 
-cdef inline uint64_t hash_of(const Solver* solver) noexcept nogil:
-    """Of a tidy position."""
-    cdef const Position* position = &solver.position
-    cdef int64_t at, safe = count_plane(position.grid, solver.safe)
-    cdef uint64_t mixed = scrambled((position.mines << 32) | safe)
-    for at in range(position.grid.words):
-        mixed = scrambled(mixed + position.unknown[at])
-    for at in range(position.clue_count):
-        mixed = scrambled(
-            mixed + ((<uint64_t>position.clues[at].cell << 4) | position.clues[at].need)
-        )
-    return mixed
+cdef inline uint64_t key_of(const Solver* solver) noexcept nogil:
+    """Of a tidy position, with its count of proved safe cells. It is never 0."""
+    return scrambled(hash_of(solver) + count_plane(solver.position.grid, solver.safe)) | 1
 
 
 cdef inline int64_t kind_of(const Solver* solver, int64_t cell) noexcept nogil:
@@ -163,9 +158,9 @@ cdef inline void write_outcomes(Foresight* foresight, int64_t item,
         foresight.risk[at] = outcome.risk
 
 
-cdef Status foresee_in_one(Analyst analyst, int64_t at, void* job) noexcept nogil:
+cdef Status foresee_in_one(Question question, int64_t at, void* job) noexcept nogil:
     cdef Foresight* foresight = <Foresight*>job
-    cdef Trials* trials = &analyst.chooser.scratch.lookahead.trials
+    cdef Trials* trials = foresight.trials
     cdef uint64_t key, position = 0
     cdef int64_t item, cell
     cdef Status status
@@ -176,13 +171,13 @@ cdef Status foresee_in_one(Analyst analyst, int64_t at, void* job) noexcept nogi
             write_outcomes(foresight, item, NULL)
             continue
         if not position:
-            status = analyst.solve(True)
+            status = question.solve(True)
             if status != OK:
                 return status
-            begin_trials(trials, &analyst.solver, &analyst.flag.stop)
-            position = hash_of(&analyst.solver) | 1
-        cell = cell // analyst.grid.cols * analyst.grid.pitch + cell % analyst.grid.cols
-        key = (position + signature_of(&analyst.solver, cell)) | 1
+            begin_trials(trials, question.solver, question.stop)
+            position = key_of(question.solver)
+        cell = cell // question.grid.cols * question.grid.pitch + cell % question.grid.cols
+        key = (position + signature_of(question.solver, cell)) | 1
         seen = &foresight.memory[(key >> 32) % REMEMBERED]
         if seen.key != key:
             seen.key, status = key, find_outcomes(trials, cell, seen.outcomes)
@@ -198,10 +193,10 @@ cdef int check_closed(const Grid* grid, views, const int64_t* cells, int64_t wid
     for item in range(count * width):
         cell = cells[item]
         if not -1 <= cell < area:
-            raise IndexError(f"view {item // width}: the cell {cell} is outside the board: flat "
+            raise WrongIndex(f"view {item // width}: the cell {cell} is outside the board: flat "
                              f"indices run from 0 to {area - 1}, and -1 stands for none")
         if cell >= 0 and <int8_t>shown.data[item // width * area + cell] not in (HIDDEN, FLAG):
-            raise ValueError(f"view {item // width}: the cell {cell}, which is "
+            raise WrongValue(f"view {item // width}: the cell {cell}, which is "
                              f"{divmod(cell, grid.cols)}, is open already")
     return 0
 
@@ -215,7 +210,7 @@ def foresee_in_all(Analyst analyst not None, views, totals, cells, int64_t width
     cdef Arena arena = Arena("the outlook")
     cdef Foresight foresight = Foresight(width, <int64_t*>wanted.data, <double*>shares.data,
                                          <int64_t*>proved.data, <double*>lowest.data,
+                                         &analyst.lookahead().trials,
                                          <Foreseen*>arena.take(REMEMBERED, sizeof(Foreseen)))
     check_closed(&analyst.grid, views, foresight.cells, width)
-    set_strategy(&analyst.chooser, analyst.arena, &analyst.grid, "lookahead")   # for its trials
     answer_each(analyst, views, totals, foresee_in_one, &foresight)

@@ -5,6 +5,8 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.stdint cimport int8_t, uint8_t
 
+from fastmines.errors import WrongIndex, WrongType, WrongValue
+
 from .holds cimport Hold, hold_object, let_go
 from .objects cimport is_small_integer, small_integer
 
@@ -31,12 +33,12 @@ cdef int parse_cell(object cell, Cell* parsed) except -1:
     if (type(cell) is tuple or type(cell) is list) and parse_plain_cell(<PyObject*>cell, parsed):
         return 0
     if isinstance(cell, (str, bytes)) or not PySequence_Check(cell):
-        raise TypeError(f"a cell is a (row, col) pair of integers, not {cell!r:.60}")
+        raise WrongType(f"a cell is a (row, col) pair of integers, not {cell!r:.60}")
     if len(cell) != 2:
-        raise ValueError(f"a cell is a (row, col) pair, but {cell!r:.60} has {len(cell)} items")
+        raise WrongValue(f"a cell is a (row, col) pair, but {cell!r:.60} has {len(cell)} items")
     row, col = cell[0], cell[1]
     if not (PyIndex_Check(row) and PyIndex_Check(col)):
-        raise TypeError(f"a cell's row and column are integers, not {cell!r:.60}")
+        raise WrongType(f"a cell's row and column are integers, not {cell!r:.60}")
     parsed.row = PyNumber_AsSsize_t(row, NULL)
     parsed.col = PyNumber_AsSsize_t(col, NULL)
     return 0
@@ -44,9 +46,9 @@ cdef int parse_cell(object cell, Cell* parsed) except -1:
 
 cdef int check_inside(object cell, Cell parsed, Py_ssize_t rows, Py_ssize_t cols) except -1:
     if rows == 0 or cols == 0:
-        raise ValueError("the board is empty: it needs at least one row and one column")
+        raise WrongValue("the board is empty: it needs at least one row and one column")
     if not is_inside(parsed, rows, cols):
-        raise IndexError(
+        raise WrongIndex(
             f"cell ({cell[0]}, {cell[1]}) is outside the {rows}x{cols} board: "
             f"rows run from 0 to {rows - 1} and columns from 0 to {cols - 1}"
         )
@@ -62,7 +64,7 @@ def checked_cell(cell, Py_ssize_t rows, Py_ssize_t cols):
 
 
 cdef object foreign_letter(Py_UCS4 letter, Py_ssize_t row, Py_ssize_t col):
-    return ValueError(
+    return WrongValue(
         f"cell ({row}, {col}) is {chr(letter)!r}, which is no board letter: "
         "use 'M' for a hidden mine and 'E' for a hidden empty cell, or call flood"
     )
@@ -71,14 +73,14 @@ cdef object foreign_letter(Py_UCS4 letter, Py_ssize_t row, Py_ssize_t col):
 cdef object foreign_byte(uint8_t byte, bint is_signed, Py_ssize_t row, Py_ssize_t col):
     if 0x20 <= byte < 0x7f:
         return foreign_letter(byte, row, col)
-    return ValueError(
+    return WrongValue(
         f"cell ({row}, {col}) is {<int8_t>byte if is_signed else <int>byte}, which is no board "
         "letter: for grids of numbers, call flood(layout, opened, cell)"
     )
 
 
 def bad_view_value(value, row, col):
-    return ValueError(
+    return WrongValue(
         f"cell ({row}, {col}) is {value}, but a view holds 0 to 8, "
         "HIDDEN (-1), FLAG (-2) and EXPLODED (-3)"
     )

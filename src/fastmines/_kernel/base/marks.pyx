@@ -9,6 +9,8 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check
 from libc.math cimport isfinite
 
+from fastmines.errors import WrongType, WrongValue
+
 
 cdef extern from "Python.h":
     int PyFloat_Pack2(double number, char* target, int little_endian) except -1
@@ -76,7 +78,7 @@ cdef object as_cell(CellType cell_type, object value, str grid_name):
     if isinstance(value, (str, bytes)) and (holds_text or cell_type.kind == CHARACTER_CODES):
         cell = as_text(cell_type, value)
     elif holds_text or not is_number(value):
-        raise TypeError(f"{grid_name} holds {'text' if holds_text else 'numbers'}, "
+        raise WrongType(f"{grid_name} holds {'text' if holds_text else 'numbers'}, "
                         f"so no cell is {value!r:.40}")
     else:
         try:
@@ -84,7 +86,7 @@ cdef object as_cell(CellType cell_type, object value, str grid_name):
         except OverflowError:
             cell = None
     if cell is None:
-        raise ValueError(f"the item type of {grid_name} cannot hold {value!r:.40}")
+        raise WrongValue(f"the item type of {grid_name} cannot hold {value!r:.40}")
     return cell
 
 
@@ -95,11 +97,11 @@ cdef tuple as_labels(CellType cell_type, object labels, str grid_name):
         try:
             labels = [labels[count] for count in range(len(labels))]
         except (TypeError, KeyError):
-            raise TypeError("labels is a sequence of the values for 0 to 8, such as ' 12345678', "
+            raise WrongType("labels is a sequence of the values for 0 to 8, such as ' 12345678', "
                             f"not {labels!r:.40}") from None
     labels = tuple(labels)
     if len(labels) != 9:
-        raise ValueError(f"labels needs nine values, for 0 to 8, but has {len(labels)}")
+        raise WrongValue(f"labels needs nine values, for 0 to 8, but has {len(labels)}")
     if cell_type.kind == OBJECTS:
         return labels
     return tuple([as_cell(cell_type, label, grid_name) for label in labels])

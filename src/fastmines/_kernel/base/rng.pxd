@@ -1,6 +1,6 @@
 # Random numbers. docs/dealing.md specifies these, and a seed's layouts depend on every detail.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 
 # Chris Doty-Humphrey's SFC64.
@@ -30,6 +30,11 @@ cdef inline uint64_t draw(Stream* stream) noexcept nogil:
     stream.b = stream.c + (stream.c << 3)
     stream.c = ((stream.c << 24) | (stream.c >> 40)) + word
     return word
+
+
+cdef inline double draw_fraction(Stream* stream) noexcept nogil:
+    """Uniform in [0, 1)."""
+    return <int64_t>(draw(stream) >> 11) * 2.0 ** -53
 
 
 cdef inline Stream stream_for(uint64_t seed, uint64_t index, uint64_t purpose) noexcept nogil:

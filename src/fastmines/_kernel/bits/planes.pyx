@@ -3,6 +3,8 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastmines.errors import WrongValue
+
 from ..base.memory cimport Arena
 from .lanes cimport (
     LANE_COUNT,
@@ -18,7 +20,7 @@ from .words cimport bits_from, low_bits
 cdef int make_grid(Grid* grid, Arena arena, int64_t rows, int64_t cols) except -1:
     cdef int64_t row, col
     if rows < 1 or cols < 1:
-        raise ValueError("the board is empty: it needs at least one row and one column")
+        raise WrongValue("the board is empty: it needs at least one row and one column")
     grid.rows, grid.cols, grid.pitch = rows, cols, (cols // TILE_COLS + 1) * TILE_COLS
     grid.words = max((rows * grid.pitch + 63) // 64, <int64_t>TILE_WORDS)
     grid.is_tile = rows <= TILE_ROWS and grid.pitch == TILE_COLS

@@ -2,6 +2,6 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fastmines._base.types import Layout
+from fastmines._core.types import Layout
 
 def count_neighbours(stack: Layout, out: NDArray[Any]) -> None: ...

@@ -23,7 +23,7 @@ from ..bits.tile cimport (
     without,
 )
 from ..bits.words cimport lowest_bit, without_lowest
-from .sheets cimport Run, Sheets
+from .sheets cimport RowRun, Sheets
 
 
 cdef enum:
@@ -85,7 +85,7 @@ cdef int make_sheets(Sheets* sheets, Arena arena, const Grid* grid) except -1:
     # Rounding up to whole vectors spares each loop a scalar tail, which is dear on small boards.
     sheets.halves, sheets.pitch = (2 * grid.words + 7) // 8 * 8, grid.pitch // 32
     sheets.spare = make_sheet(sheets, arena)
-    sheets.runs = <Run*>arena.take_unset(2 * most_runs(sheets), sizeof(Run))
+    sheets.runs = <RowRun*>arena.take_unset(2 * most_runs(sheets), sizeof(RowRun))
     return 0
 
 
@@ -123,7 +123,7 @@ cdef inline bint is_clear(const uint32_t* cells, int64_t halves) noexcept nogil:
     return not any_cell
 
 
-cdef inline int64_t list_runs(const uint32_t* row, int64_t pitch, Run* runs) noexcept nogil:
+cdef inline int64_t list_runs(const uint32_t* row, int64_t pitch, RowRun* runs) noexcept nogil:
     cdef int64_t at, started = 0, stopped = 0
     cdef uint64_t left, firsts, stops
     for at in range(pitch):
@@ -140,7 +140,7 @@ cdef inline int64_t list_runs(const uint32_t* row, int64_t pitch, Run* runs) noe
     return started
 
 
-cdef inline int64_t root_of(Run* runs, int64_t run) noexcept nogil:
+cdef inline int64_t root_of(RowRun* runs, int64_t run) noexcept nogil:
     while runs[run].parent != run:
         runs[run].parent = runs[runs[run].parent].parent
         run = runs[run].parent
@@ -149,7 +149,7 @@ cdef inline int64_t root_of(Run* runs, int64_t run) noexcept nogil:
 
 cdef int64_t sweep_groups(const Sheets* sheets, const uint32_t* cells, Stop* stop) noexcept nogil:
     """Sweep down the rows with a union-find over the runs of just two of them."""
-    cdef Run* runs = sheets.runs
+    cdef RowRun* runs = sheets.runs
     cdef int64_t above = 0, level = most_runs(sheets), above_count = 0, count
     cdef int64_t row, upper, lower, upper_root, lower_root, groups = 0
     cdef bint upper_ends_first

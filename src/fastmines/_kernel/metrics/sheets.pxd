@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint32_t
 
 
 # An unbroken stretch of cells in a row.
-cdef struct Run:
+cdef struct RowRun:
     int64_t first, stop     # columns
     int64_t parent          # another run of its group, or itself
 
@@ -13,4 +13,4 @@ cdef struct Run:
 cdef struct Sheets:
     int64_t halves, pitch   # in a sheet, and in a row
     uint32_t* spare
-    Run* runs               # two rows of them
+    RowRun* runs               # two rows of them

@@ -3,11 +3,13 @@
 The arrays are column-major with a border, so that their order is the order that breaks ties.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
+from fastmines.errors import WrongValue
+
 from ..base.arguments cimport Cell, check_inside
-from ..base.memory cimport Arena, Layouts, Memory, readable_layouts, writable
+from ..base.memory cimport Arena, Layouts, Memory, readable, readable_layouts, writable
 from ..base.stopping cimport Stop, StopFlag, own_or_watching, should_stop
 from ..bits.lanes cimport (
     LANE_COUNT,
@@ -224,6 +226,7 @@ cdef inline int64_t next_unit(const Clicker* clicker, int64_t cell) noexcept nog
 
 cdef int64_t play(Clicker* clicker, Stop* stop) noexcept nogil:
     cdef int64_t cell, unit = 0, actions = 0
+    refresh(&clicker.best, 0, clicker.size - 1)
     while not should_stop(stop, 8):
         cell = first_highest(&clicker.best, SAFE_BASE)
         if cell >= 0:
@@ -239,15 +242,16 @@ cdef int64_t play(Clicker* clicker, Stop* stop) noexcept nogil:
     return actions
 
 
-cdef int64_t zini_of(Clicker* clicker, const uint8_t* layout, int64_t rows, int64_t cols,
-                     Stop* stop) noexcept nogil:
+cdef void lay_out(Clicker* clicker, const uint8_t* layout, int64_t rows, int64_t cols,
+                  Stop* stop) noexcept nogil:
+    """Find the 3BV units of a layout, with every cell closed. A stop leaves that unfinished."""
     cdef int64_t band, row, col, cell, end = 1
     cdef uint8_t* kinds = clicker.kinds
     cdef uint8_t* column
     cdef uint64_t blanks
     for band in range((rows + BAND_ROWS - 1) // BAND_ROWS):
         if should_stop(stop, 4 * cols):
-            return 0
+            return
         for col in range(cols):
             column = kinds + (col + 1) * clicker.stride + 1
             for row in range(band * BAND_ROWS, min((band + 1) * BAND_ROWS, rows)):
@@ -255,24 +259,22 @@ cdef int64_t zini_of(Clicker* clicker, const uint8_t* layout, int64_t rows, int6
                 column[row] = SHORE - ((layout[row * cols + col] + 255) >> 8)
     mark_kind(clicker, MINE, (clicker.size + LANE_COUNT - 1) // LANE_COUNT)
     if should_stop(stop, clicker.size // LANE_COUNT):
-        return 0
+        return
     classify(clicker, stop)
     for band in range((clicker.size + STRETCH - 1) // STRETCH):
         cell = band * STRETCH
         if should_stop(stop, min(clicker.size - cell, STRETCH)):
-            return 0
+            return
         memset(clicker.starts + cell, 0, min(clicker.size - cell, STRETCH) * sizeof(int32_t))
     for col in range(0, clicker.size, 64):
         if should_stop(stop, 16):
-            return 0
+            return
         blanks = match_bytes(kinds + col, 64, BLANK)
         while blanks:
             cell = col + lowest_bit(blanks)
             if not (clicker.starts[cell] or stop.requested):
                 end = list_opening(clicker, <int32_t>cell, <int32_t>end, stop)
             blanks = without_lowest(blanks)
-    refresh(&clicker.best, 0, clicker.size - 1)
-    return play(clicker, stop)
 
 
 cdef int make_clicker(Clicker* clicker, Arena arena, int64_t rows, int64_t cols) except -1:
@@ -281,7 +283,7 @@ cdef int make_clicker(Clicker* clicker, Arena arena, int64_t rows, int64_t cols)
     check_inside(None, Cell(0, 0), rows, cols)
     clicker.stride, clicker.size = rows + 2, (rows + 2) * (cols + 2)
     if clicker.size > MOST_CELLS:
-        raise ValueError(f"ZiNi takes {<int>MOST_CELLS} cells with a border, not {rows}x{cols}")
+        raise WrongValue(f"ZiNi takes {<int>MOST_CELLS} cells with a border, not {rows}x{cols}")
     for step in range(9):
         clicker.steps[step] = (step // 3 - 1) * clicker.stride + step % 3 - 1
     make_max_tree(&clicker.best, arena, clicker.size, clicker.stride + 8)
@@ -306,8 +308,31 @@ def zini_stack(stack, out):
     make_clicker(&clicker, arena, rows, cols)
     with nogil:
         for at in range(layouts.count):
-            (<int64_t*>results.data)[at] = zini_of(&clicker, layouts.data + at * rows * cols, rows,
-                                                   cols, &flag.stop)
+            lay_out(&clicker, layouts.data + at * rows * cols, rows, cols, &flag.stop)
             if flag.stop.requested:
                 break
+            (<int64_t*>results.data)[at] = play(&clicker, &flag.stop)
     flag.check()
+
+
+def count_unsolved(layout, view):
+    """The 3BV units of a layout that a view has left: an opening is one while a blank is closed."""
+    cdef Layouts layouts = readable_layouts(layout)
+    cdef int64_t row, col, cell, rows = layouts.rows, cols = layouts.cols, unsolved = 0
+    cdef Memory shown = readable(view, rows * cols)
+    cdef StopFlag flag = own_or_watching(None)
+    cdef Arena arena = Arena("3BV")
+    cdef Clicker clicker
+    make_clicker(&clicker, arena, rows, cols)
+    with nogil:
+        lay_out(&clicker, layouts.data, rows, cols, &flag.stop)
+    flag.check()
+    for row in range(rows):
+        for col in range(cols):
+            cell = (col + 1) * clicker.stride + row + 1
+            if <int8_t>shown.data[row * cols + col] < 0 and clicker.kinds[cell] in (BLANK, LONELY):
+                unsolved += 1
+                if clicker.kinds[cell] == BLANK:
+                    solve_opening(&clicker, cell, &flag.stop)
+    flag.check()
+    return unsolved

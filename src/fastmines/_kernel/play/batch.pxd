@@ -9,7 +9,7 @@ from .dealer cimport Dealer
 
 
 # The moves of some games: a flat index on the board for each, or else a mask.
-cdef struct Turn:
+cdef struct BatchTurn:
     const int64_t* slots
     int64_t count
     const int64_t* cells
@@ -27,8 +27,8 @@ cdef class Games:
 
     # Cover a game, and give it a layout number. The layout is dealt at its first move.
     cdef void cover(self, int64_t slot, int64_t index) noexcept nogil
-    cdef int check_cells(self, const Turn* turn) except -1
-    cdef Status deal_first_moves(self, const Turn* turn, Stop* stop) noexcept nogil
-    cdef Status open_cells(self, const Turn* turn, int64_t* opened) noexcept nogil
+    cdef int check_cells(self, const BatchTurn* turn) except -1
+    cdef Status deal_first_moves(self, const BatchTurn* turn, Stop* stop) noexcept nogil
+    cdef Status open_cells(self, const BatchTurn* turn, int64_t* opened) noexcept nogil
     # Fills `opened` with the safe cells that each move opened.
-    cdef int play_turn(self, const Turn* turn, int64_t* opened) except -1
+    cdef int play_turn(self, const BatchTurn* turn, int64_t* opened) except -1

@@ -1,7 +1,8 @@
-from fastmines._base.types import Counts, Layout, View
+from fastmines._core.types import Counts, Layout, View
 from fastmines._kernel.play.dealer import Dealer
+from fastmines.errors import WrongIndex
 
-def outside_board(move: int, game: int, slot: int, cells: int) -> IndexError: ...
+def outside_board(move: int, game: int, slot: int, cells: int) -> WrongIndex: ...
 
 class Games:
     def __init__(

@@ -3,6 +3,8 @@
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
+from fastmines.errors import WrongIndex
+
 from ..base.memory cimport Arena, Memory, readable, writable
 from ..base.status cimport OK, OUT_OF_MEMORY, Status, check_memory
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
@@ -18,7 +20,7 @@ cdef enum:
     AHEAD = 4   # a move's cells are fetched into the cache this many games before its turn
 
 
-cdef inline int64_t next_cell(const Turn* turn, int64_t area, int64_t at,
+cdef inline int64_t next_cell(const BatchTurn* turn, int64_t area, int64_t at,
                               int64_t after) noexcept nogil:
     """The cell that game `at` opens after `after`, or first for -1. Gives -1 at the end."""
     cdef const uint8_t* mask
@@ -33,7 +35,7 @@ cdef inline int64_t next_cell(const Turn* turn, int64_t area, int64_t at,
 
 
 def outside_board(move, game, slot, cells):
-    return IndexError(
+    return WrongIndex(
         f"move {move} for game {game} (slot {slot}) is outside the board: "
         f"flat indices run from 0 to {cells - 1}"
     )
@@ -83,7 +85,7 @@ cdef class Games:
             self.safe_left[slot] = (self.area - self.dealer.deck.mines - opened if shown
                                     else NOT_DEALT)
 
-    cdef int check_cells(self, const Turn* turn) except -1:
+    cdef int check_cells(self, const BatchTurn* turn) except -1:
         cdef int64_t at, slot
         for at in range(turn.count if turn.cells else 0):
             if not 0 <= turn.cells[at] < self.area:
@@ -92,7 +94,7 @@ cdef class Games:
                                     self.area)
         return 0
 
-    cdef Status deal_first_moves(self, const Turn* turn, Stop* stop) noexcept nogil:
+    cdef Status deal_first_moves(self, const BatchTurn* turn, Stop* stop) noexcept nogil:
         """Deal for all the games that start in this turn, or for none."""
         cdef int64_t at, slot, cell, cols = self.dealer.grid.cols
         cdef Status status = OK
@@ -114,7 +116,7 @@ cdef class Games:
                     memset(self.layouts.data + slot * self.area, 0, self.area)
         return status
 
-    cdef Status open_cells(self, const Turn* turn, int64_t* opened) noexcept nogil:
+    cdef Status open_cells(self, const BatchTurn* turn, int64_t* opened) noexcept nogil:
         """A move that runs out of memory is left out, and the others are made all the same."""
         cdef int64_t at, slot, cell, row
         cdef Status status = OK
@@ -146,7 +148,7 @@ cdef class Games:
             self.safe_left[slot], self.status.data[slot] = field.safe_left, standing_of(&field)
         return status
 
-    cdef int play_turn(self, const Turn* turn, int64_t* opened) except -1:
+    cdef int play_turn(self, const BatchTurn* turn, int64_t* opened) except -1:
         cdef StopFlag flag = own_or_watching(None)
         cdef Status dealing, moving = OK
         with nogil:
@@ -161,6 +163,6 @@ cdef class Games:
         cdef Memory chosen = readable(slots, count * 8), opened = writable(out, count * 8)
         cdef Memory wanted = readable(moves, count * (self.area if as_masks else 8))
         cdef const int64_t* cells = NULL if as_masks else <int64_t*>wanted.data
-        cdef Turn turn = Turn(<int64_t*>chosen.data, count, cells, wanted.data)
+        cdef BatchTurn turn = BatchTurn(<int64_t*>chosen.data, count, cells, wanted.data)
         self.check_cells(&turn)
         self.play_turn(&turn, <int64_t*>opened.data)

@@ -1,4 +1,4 @@
-from fastmines._base.types import Counts, Layout
+from fastmines._core.types import Counts, Layout
 from fastmines._kernel.base.stopping import StopFlag
 
 class Dealer:

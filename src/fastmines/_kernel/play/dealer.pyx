@@ -2,6 +2,8 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
+from fastmines.errors import WrongValue
+
 from ..base.memory cimport Arena, Memory, writable
 from ..base.rng cimport ATTEMPTS, DEALING, stream_for
 from ..base.status cimport OK, OVER_BUDGET, STOPPED, Status, check_memory
@@ -116,7 +118,7 @@ cdef class Dealer:
     cdef int check(self, Status status, StopFlag flag) except -1:
         flag.check()
         if status == OVER_BUDGET:
-            raise ValueError(none_found(self.deck) if self.repairs
+            raise WrongValue(none_found(self.deck) if self.repairs
                              else too_rare(self.deck, self.given_up))
         check_memory(status, "the solver")
         if status != OK:

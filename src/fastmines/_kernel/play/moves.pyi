@@ -1,6 +1,6 @@
 from threading import RLock
 
-from fastmines._base.types import CellLike, Changed, Layout, Returns, View
+from fastmines._core.types import CellLike, Changed, Layout, Returns, View
 
 class Moves:
     def __init__(

@@ -1,4 +1,4 @@
-from fastmines._base.types import Counts
+from fastmines._core.types import Counts
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._kernel.play.dealer import Dealer
 
@@ -9,7 +9,6 @@ def play_range(
     count: int,
     out: Counts | None,
     flag: StopFlag | None,
-    ideas: int = ...,
 ) -> tuple[int, int, int]: ...
 def trace_game(
     dealer: Dealer, strategy: str, index: int, given: list[int] | None = None

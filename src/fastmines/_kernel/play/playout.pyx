@@ -11,8 +11,7 @@ from ..bits.planes cimport Grid, flat_index, has_cell, nth_cell
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
 from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
 from ..solver.position cimport Solver, first_safe_cell
-from ..strategy.choice cimport Chooser, choose_move, set_strategy
-from ..strategy.lookahead cimport ALL_IDEAS, Guess
+from ..strategy.choice cimport Chooser, Scratch, choose_cell, make_chooser
 from .dealer cimport Dealer
 from .proofs cimport play_proofs, solve_afresh
 from .tile_rules cimport Left, Table, cover_all, settle, uncover
@@ -65,6 +64,7 @@ cdef struct Playout:
     Table* table
     Solver* solver
     Chooser chooser
+    Scratch scratch
     Stream stream       # of `simple`'s guesses
     Stop* stop
 
@@ -73,14 +73,12 @@ cdef inline Status take_turn(Playout* playout, int64_t* cell, Score* score) noex
     """Open a cell and what follows from it, and then choose the next guess, if one is due."""
     cdef Table* table = playout.table
     cdef Status status = OK
-    cdef Guess guess
     cdef Left left
     if playout.chooser.strategy.uses_solver:
         status = play_to_guess(table, playout.solver, playout.chooser.strategy.wants_tidy,
                                cell[0], score, playout.stop)
         if status == OK and not score.is_over:
-            status = choose_move(&playout.chooser, playout.solver, &guess, playout.stop)
-            cell[0] = guess.cell
+            status = choose_cell(&playout.chooser, playout.solver, cell, playout.stop)
     elif has_cell(table.mines, cell[0]):
         score.is_over = True
     else:
@@ -98,7 +96,7 @@ cdef inline Status take_turn(Playout* playout, int64_t* cell, Score* score) noex
 cdef Playout* make_playout(Arena arena, Dealer dealer, str strategy, StopFlag flag) except NULL:
     cdef Playout* playout = <Playout*>arena.take(1, sizeof(Playout))
     playout.table, playout.solver, playout.stop = &dealer.table, &dealer.solver, &flag.stop
-    set_strategy(&playout.chooser, arena, &dealer.grid, strategy)
+    make_chooser(&playout.chooser, strategy, &playout.scratch, arena, &dealer.grid)
     if playout.chooser.strategy.uses_solver:
         dealer.need_solver()
     return playout
@@ -115,11 +113,10 @@ cdef inline Status begin_game(Playout* playout, Dealer dealer, int64_t index,
 
 
 def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t count, out,
-               StopFlag flag, int ideas=ALL_IDEAS):
+               StopFlag flag):
     """Play consecutive layouts, and return the totals of wins, guesses and inexact games.
 
     `out` is None, or an int64 array of (count, 4) for each game's won, guesses, opened and 3BV.
-    `ideas` is a mask of those that `lookahead` may use.
     """
     cdef Memory records = None if out is None else writable(out, count * sizeof(Record))
     cdef Arena arena = Arena("the strategy")
@@ -129,7 +126,6 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
     cdef Ruler ruler
     flag = own_or_watching(flag)
     cdef Playout* playout = make_playout(arena, dealer, strategy, flag)
-    playout.chooser.scratch.lookahead.ideas = ideas
     if records is not None:
         make_ruler(&ruler, arena, &dealer.grid)
     with nogil:

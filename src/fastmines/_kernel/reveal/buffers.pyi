@@ -1,4 +1,4 @@
-from fastmines._base.types import ByteBuffer, CellLike
+from fastmines._core.types import ByteBuffer, CellLike
 
 def reveal(cells: ByteBuffer, click: CellLike) -> int:
     """Click on a writable 2-D byte buffer of board letters; return how many cells changed."""

@@ -10,6 +10,8 @@ from cpython.buffer cimport (
 )
 from libc.stdint cimport uint8_t, uint64_t
 
+from fastmines.errors import WrongType, WrongValue
+
 from ..base.arguments cimport Cell, check_inside, foreign_byte, parse_cell
 from ..base.status cimport BAD_INPUT, HITS_MINE, OK, OVER_BUDGET, Status, check_memory
 from ..bits.lanes cimport match_bytes
@@ -135,17 +137,17 @@ cdef inline char type_code(const Py_buffer* buffer) noexcept:
 cdef int check_buffer(Py_buffer* buffer) except -1:
     cdef const char* code = buffer.format
     if buffer.itemsize != 1 or type_code(buffer) not in b"Bbcs":
-        raise TypeError(
+        raise WrongType(
             f"cells must be one byte each (uint8, int8 or S1), "
             f"not format {code.decode() if code else 'B'!r}: "
             "make them with to_cells(board), or call flood for grids of numbers"
         )
     if buffer.ndim != 2:
-        raise ValueError(f"cells must have 2 dimensions, not {buffer.ndim}: use (rows, cols)")
+        raise WrongValue(f"cells must have 2 dimensions, not {buffer.ndim}: use (rows, cols)")
     if buffer.readonly:
-        raise ValueError("cells are read-only, and reveal works in place: pass cells.copy()")
+        raise WrongValue("cells are read-only, and reveal works in place: pass cells.copy()")
     if not PyBuffer_IsContiguous(buffer, b"C"):
-        raise ValueError(
+        raise WrongValue(
             "cells are not C-contiguous, and reveal works in place: "
             "pass numpy.ascontiguousarray(cells)"
         )
@@ -160,7 +162,7 @@ def reveal(cells, click):
     cdef Py_buffer buffer
     cdef Cell cell
     if not PyObject_CheckBuffer(cells):
-        raise TypeError(
+        raise WrongType(
             f"cells must be a 2-D byte buffer, not {type(cells).__name__}: "
             "convert with to_cells(board), or call update_board"
         )

@@ -17,9 +17,9 @@ from ..bits.lanes cimport (
     lanes_store,
     lanes_subtract,
 )
+from ..bits.numbers cimport Numbers, number_at, numbers_of
 from ..bits.words cimport lowest_bit, prefetch, without_lowest
 from .flood cimport NEAR_REACH, WORD_CELLS, Patch, Surface
-from .numbers cimport Numbers, number_at, numbers_of
 
 
 cdef enum:

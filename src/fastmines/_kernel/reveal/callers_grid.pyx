@@ -12,6 +12,8 @@ from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Check
 from libc.string cimport strlen
 
+from fastmines.errors import WrongType, WrongValue
+
 from ..base.holds cimport Hold, let_go
 from ..base.marks cimport BYTES, CHARACTER_CODES, OBJECTS, TEXT, CellType, cell_type_of
 from ..base.stopping cimport pause
@@ -129,11 +131,11 @@ cdef int measure_other(CallersGrid* grid, object source) except -1:
         return 0
     if is_indexed_by_pairs(grid, source):
         if len(source.shape) != 2:
-            raise ValueError(f"{name_of(grid)} has the shape {source.shape}, not (rows, cols)")
+            raise WrongValue(f"{name_of(grid)} has the shape {source.shape}, not (rows, cols)")
         grid.form, (grid.rows, grid.cols) = PAIRS, source.shape
         return 0
     if isinstance(source, (str, bytes)) or not PySequence_Check(source):
-        raise TypeError(
+        raise WrongType(
             f"{name_of(grid)} is a list of rows or a 2-D array, not {type(source).__name__}"
         )
     grid.rows = len(source)
@@ -146,10 +148,10 @@ cdef object checked_row(const CallersGrid* grid, Py_ssize_t row):
     if type(cells) is list:
         return cells
     if not PySequence_Check(cells):
-        raise TypeError(f"{name_of_row(grid, row)} is {cells!r:.40}, not a list of cells")
+        raise WrongType(f"{name_of_row(grid, row)} is {cells!r:.40}, not a list of cells")
     if is_written(grid) and not hasattr(cells, "__setitem__"):
         maker = "bytearray" if isinstance(cells, bytes) and grid.role != BOARD else "list"
-        raise TypeError(
+        raise WrongType(
             f"{name_of_row(grid, row)} is a {type(cells).__name__}, which cannot change in "
             f"place: use [{maker}(row) for row in {name_of(grid)}]"
         )
@@ -161,7 +163,7 @@ cdef object cells_of(const CallersGrid* grid, Py_ssize_t row):
         return <object>grid.source
     cells = checked_row(grid, row)
     if len(cells) != grid.cols:
-        raise ValueError(
+        raise WrongValue(
             f"{name_of_row(grid, row)} has {len(cells)} cells, but row 0 has {grid.cols}: "
             "make all rows the same length"
         )

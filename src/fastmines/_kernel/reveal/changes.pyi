@@ -1,3 +1,3 @@
-from fastmines._base.types import Changed, Returns
+from fastmines._core.types import Changed, Returns
 
 def no_changes(returns: Returns) -> Changed: ...

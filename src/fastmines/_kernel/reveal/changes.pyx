@@ -30,7 +30,7 @@ cdef tuple NUMBERS = tuple(range(SHARED_NUMBERS))
 
 cdef Returns parse_other_returns(object returns) except UNKNOWN:
     if type(returns) is not str or returns not in RETURNS:
-        from fastmines._base.checks import one_of   # only here, as it loads `typing`
+        from fastmines._core.checks import one_of   # only here, as it loads `typing`
 
         returns = one_of(returns, "returns", RETURNS)
     return RETURNS[returns]

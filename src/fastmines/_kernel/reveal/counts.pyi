@@ -1,6 +1,6 @@
 from typing import TypeVar
 
-from fastmines._base.types import GridLike, Labels
+from fastmines._core.types import GridLike, Labels
 
 _AnyGrid = TypeVar("_AnyGrid", bound=GridLike)
 

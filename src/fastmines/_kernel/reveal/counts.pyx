@@ -4,6 +4,8 @@
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint64_t
 
+from fastmines.errors import WrongValue
+
 from ..base.arguments cimport Cell, check_inside
 from ..base.memory cimport Arena
 from ..base.status cimport no_memory
@@ -73,7 +75,7 @@ cdef int fill_grid(CallersGrid* grid, object mine, tuple labels) except -1:
                                                  sizeof(uint64_t))
     if not read_mines(grid, mines):
         if mine is None:
-            raise ValueError("mine is None, and no cell is: name the mine's value, as in mine=-1")
+            raise WrongValue("mine is None, and no cell is: name the mine's value, as in mine=-1")
         check_no_mines(grid, NULL, mine, () if labels is COUNTS else labels)
     check_distinct(grid, 0, grid.rows - 1)
     return write_counts(grid, mines, labels)

@@ -4,6 +4,8 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastmines.errors import WrongValue
+
 from ..base.marks cimport FLOATING, CellType
 from .array_paint cimport paint_array
 from .byte_surface cimport ByteGrid, show_numbers
@@ -31,10 +33,10 @@ memset(NO_COUNTS, 0, sizeof(NO_COUNTS))
 
 cdef object unwritable(const CallersGrid* grid):
     if grid.is_read_only:
-        return ValueError(
+        return WrongValue(
             f"{name_of(grid)} is read-only, so it cannot change in place: pass a copy"
         )
-    return ValueError(f"{name_of(grid)} is broadcast, so its cells share memory: pass a copy")
+    return WrongValue(f"{name_of(grid)} is broadcast, so its cells share memory: pass a copy")
 
 
 cdef inline int fill_palette(Palette* palette, CellType cell_type, tuple labels) except -1:

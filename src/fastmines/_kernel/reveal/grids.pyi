@@ -3,7 +3,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._base.types import Cell, CellLike, GridLike, Labels
+from fastmines._core.types import Cell, CellLike, GridLike, Labels
 
 @overload
 def flood(

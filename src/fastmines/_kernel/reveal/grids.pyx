@@ -5,6 +5,8 @@ import sys
 
 from libc.stdint cimport uint64_t
 
+from fastmines.errors import WrongType, WrongValue
+
 from ..base.arguments cimport Cell, check_inside, is_inside, parse_cell
 from ..base.marks cimport BOOLEAN
 from ..base.status cimport OK, no_memory
@@ -159,7 +161,7 @@ def flood(layout, opened, cell, mine=None, hidden=None, labels=None, *, returns=
         measure_grid(&pair.layout, layout)
         measure_grid(&pair.opened, opened)
         if pair.layout.rows != pair.opened.rows or pair.layout.cols != pair.opened.cols:
-            raise ValueError(
+            raise WrongValue(
                 f"layout is {pair.layout.rows}x{pair.layout.cols}, "
                 f"but opened is {pair.opened.rows}x{pair.opened.cols}"
             )
@@ -178,7 +180,7 @@ def flood(layout, opened, cell, mine=None, hidden=None, labels=None, *, returns=
             look_for_truth(&pair.opened, False, POSITIVE_NUMBERS)
             written = ALL_TRUE
         else:
-            raise TypeError("labels needs hidden, the value of a closed cell, which cannot be "
+            raise WrongType("labels needs hidden, the value of a closed cell, which cannot be "
                             "None: without it, opened is a mask and is set to true")
         check_writable(&pair.opened)
         answer = flood_pair(&pair, click, mine, written, wanted)

@@ -12,6 +12,7 @@ from ..base.arguments cimport Cell, is_inside, parse_cell
 from ..base.holds cimport HAS_GIL
 from ..base.status cimport HITS_MINE, NO_CHANGE, OK, Status
 from ..bits.lanes cimport match_pointers
+from ..bits.numbers cimport Numbers, not_blank, number_at, numbers_of
 from ..bits.words cimport bit, low_bits, lowest_bit, without_lowest
 from .boards cimport update_any_board
 from .flood cimport Patch, Plan, Surface, discard, paint, plan_click
@@ -25,7 +26,6 @@ from .letters cimport (
     letter_for,
     shows_count,
 )
-from .numbers cimport Numbers, not_blank, number_at, numbers_of
 from .twins cimport find_twins
 
 
@@ -45,7 +45,7 @@ cdef extern from "Python.h" nogil:
 cdef tuple STRINGS = tuple([chr(code) for code in range(128)])
 cdef PyObject** strings = PySequence_Fast_ITEMS(<PyObject*>STRINGS)
 
-cdef struct Lists:
+cdef struct ListRows:
     Surface surface
     PyObject** rows
     Py_ssize_t first_read, last_read    # rows
@@ -77,7 +77,7 @@ cdef inline bint read_row(PyObject** cells, int count, uint64_t* mines,
 
 cdef bint read_lists(Surface* surface, const Patch* patch, uint64_t* mines,
                      uint64_t* hidden) noexcept nogil:
-    cdef Lists* lists = <Lists*>surface
+    cdef ListRows* lists = <ListRows*>surface
     cdef PyObject* line
     cdef Py_ssize_t row
     lists.first_read = min(lists.first_read, patch.row)
@@ -116,13 +116,13 @@ cdef void write_lists(Surface* surface, const Patch* patch, const uint64_t* open
     cdef Py_ssize_t row
     for row in range(patch.rows):
         if opened[row]:
-            write_row(PySequence_Fast_ITEMS((<Lists*>surface).rows[patch.row + row]) + patch.col,
+            write_row(PySequence_Fast_ITEMS((<ListRows*>surface).rows[patch.row + row]) + patch.col,
                       opened[row], numbers_of(mines + row))
 
 
 cdef inline bint update_lists(PyObject* board, Cell cell) noexcept:
     """Make the click and return True, or change nothing and return False."""
-    cdef Lists lists
+    cdef ListRows lists
     cdef Plan plan
     cdef Status status
     cdef PyObject** clicked
@@ -162,3 +162,13 @@ def update_board(board, click):
     if not (HAS_GIL and update_lists(<PyObject*>board, cell)):
         update_any_board(board, click, cell)
     return board
+
+
+class Solution:
+    """A drop-in for the class of the same name in the classic reveal problem."""
+
+    __module__ = "fastmines"    # so that its pickles name no private module
+
+    def updateBoard(self, board, click):
+        """Click on the board in place and return it, as `update_board` does."""
+        return update_board(board, click)

@@ -8,6 +8,8 @@ search the rest of the grid, up to the first cell that holds the mark, and with 
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
+from fastmines.errors import WrongType, WrongValue
+
 from ..base.arguments cimport Cell
 from ..base.marks cimport CHARACTER_CODES, digit_of, is_count, is_meant_by
 from ..bits.words cimport bit, low_bits, lowest_bit
@@ -36,16 +38,16 @@ cdef bint is_mark_in_other_form(const CallersGrid* grid, object item) except -1:
 cdef object wrong_form(const CallersGrid* grid, object mark, object item, Cell cell):
     option = option_of(grid)
     if callable(mark) and not isinstance(mark, type):
-        return TypeError(f"{option} is the value that a cell equals, not a function")
+        return WrongType(f"{option} is the value that a cell equals, not a function")
     found = f"cell ({cell.row}, {cell.col}) of {name_of(grid)} is {shown(item)}"
     if isinstance(item, (list, tuple)):
-        return TypeError(f"{found}, which does not equal {option}={mark!r:.40}: "
+        return WrongType(f"{found}, which does not equal {option}={mark!r:.40}: "
                          "pass one grid, with one value in each cell")
     verb = "is text and does not equal" if isinstance(item, str) else "does not equal"
     remedy = f"name what a cell holds, as in {option}={shown(item)}"
     if grid.role != OPENED:
         remedy += ", or give a set of all the values that mines have"
-    return TypeError(f"{found}, which {verb} {option}={mark!r:.40}: {remedy}")
+    return WrongType(f"{found}, which {verb} {option}={mark!r:.40}: {remedy}")
 
 
 cdef class Survey:
@@ -65,7 +67,7 @@ cdef class Survey:
         if is_mark_in_other_form(self.grid, value):
             self.doubt = wrong_form(self.grid, self.mine, value, cell)
         elif self.has_stray and len(self.values) > 1:
-            self.doubt = ValueError(
+            self.doubt = WrongValue(
                 f"no cell of {name_of(self.grid)} equals mine={self.mine!r:.40}, yet its cells "
                 f"differ, as {shown(self.values[0])} at {self.cells[0]} and {shown(value)} at "
                 f"{self.cells[-1]} do: name the value that its mines have"

@@ -7,6 +7,8 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from fastmines.errors import WrongValue
+
 from ..base.arguments cimport Cell, check_inside, foreign_byte
 from ..base.memory cimport Memory, readable
 from ..base.status cimport no_memory
@@ -91,7 +93,7 @@ cdef object unclear_layout(const CallersGrid* grid, const uint8_t* letters):
         if is_empty(letters[culprit]):
             culprit = at
     row, col = divmod(culprit, grid.cols)
-    return ValueError(
+    return WrongValue(
         f"cell ({row}, {col}) is {str(cell_at(grid, row, col))!r}, and no cell is 'M' or 'X': "
         "write a layout as 0 and 1, or a board with 'M' for its mines"
     )

@@ -8,6 +8,8 @@ from cpython.object cimport PyObject
 from libc.math cimport NAN, fabs, isinf
 from libc.stdint cimport uint64_t
 
+from fastmines.errors import WrongType, WrongValue
+
 from ..base.holds cimport Hold, let_go
 from ..base.marks cimport (
     BYTES,
@@ -153,7 +155,7 @@ cdef bint is_one_value(CallersGrid* grid, object mine, tuple parts) except -1:
 cdef list look_for_several(CallersGrid* grid, object mine):
     cdef tuple parts = tuple(mine)
     if not 0 < len(parts) <= MOST_MARKS:
-        raise ValueError(f"mine may name 1 to {<int>MOST_MARKS} values, not {len(parts)}")
+        raise WrongValue(f"mine may name 1 to {<int>MOST_MARKS} values, not {len(parts)}")
     cdef list marks = [fitted(grid, part) for part in parts]
     if grid.cell_type.kind == OBJECTS:      # where a cell may itself be a tuple
         marks = [mine] if is_one_value(grid, mine, parts) else [*marks, mine]
@@ -188,7 +190,7 @@ cdef int check_labels(const CallersGrid* grid, tuple labels) except -1:
     for at in range(grid.mark_count):
         for count in range(9):
             if looks_like(grid, &grid.marks[at], labels[count]):
-                raise ValueError(
+                raise WrongValue(
                     f"{option_of(grid)} is {<object>grid.marks[at].value!r:.40}, which a cell with "
                     f"a count of {count} would show too: use other labels, or a value such as -1"
                     + (", or leave it out for a mask" if grid.role == OPENED else "")
@@ -208,16 +210,16 @@ cdef tuple labels_for(const CallersGrid* grid, object labels):
 
 cdef object bad_truth(const CallersGrid* grid, object item, Py_ssize_t row, Py_ssize_t col):
     if grid.role == COPIED:
-        return ValueError(f"a layout holds only 0 and 1, but ({row}, {col}) is {shown(item)}")
+        return WrongValue(f"a layout holds only 0 and 1, but ({row}, {col}) is {shown(item)}")
     found = f"cell ({row}, {col}) of {name_of(grid)} is {shown(item)}"
     if item is None:
-        return TypeError(
+        return WrongType(
             f"{found}, but mine=None asks for 0 and 1: name the value of a mine, as in mine=-1, "
             "or mine={None} if that is None" if grid.role == LAYOUT else
             f"{found}, but hidden=None asks for a mask of true and false: "
             "fill the grid with another value, such as -1, and pass hidden=-1"
         )
-    return (ValueError if is_number(item) else TypeError)(
+    return (WrongValue if is_number(item) else WrongType)(
         f"{found}, not 0 or 1: name the value of a mine, as in mine=-1" if grid.role == LAYOUT else
         f"{found}, not true or false: name the value of a closed cell, as in hidden=-1"
     )

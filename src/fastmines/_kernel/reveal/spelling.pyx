@@ -8,6 +8,8 @@ from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastmines.errors import WrongType, WrongValue
+
 from ..base.arguments cimport foreign_letter
 from ..base.holds cimport Hold, let_go
 from ..base.marks cimport TEXT
@@ -98,19 +100,19 @@ cdef inline bint copy_letters(const CallersGrid* grid, Py_ssize_t row, Py_ssize_
 
 cdef int letter_of(object cell, Py_ssize_t row, Py_ssize_t col, uint8_t last) except -1:
     if not isinstance(cell, str):
-        raise TypeError(
+        raise WrongType(
             f"cell ({row}, {col}) is {cell!r:.40}, not a string: "
             "use one-character strings such as 'E' and 'M', or call flood"
         )
     if PyUnicode_GET_LENGTH(<PyObject*>cell) != 1:
-        raise ValueError(
+        raise WrongValue(
             f"cell ({row}, {col}) is {cell!r:.40}: use one character a cell, such as 'E' or 'M'"
         )
     cdef uint8_t letter = as_byte(PyUnicode_READ_CHAR(<PyObject*>cell, 0))
     if is_foreign(letter):
         raise foreign_letter(letter, row, col)
     if letter > last:
-        raise ValueError(
+        raise WrongValue(
             f"cell ({row}, {col}) is {str.__str__(cell)!r}, which does not fit in a byte: "
             f"use a Latin-1 mark up to {chr(last)!r}, such as 'F'"
         )

@@ -5,6 +5,8 @@ from libc.stdint cimport uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
+from fastmines.errors import WrongValue
+
 from ..base.status cimport BAD_INPUT, OK, OUT_OF_MEMORY, Status
 from .callers_grid cimport PySequence_Fast_ITEMS
 
@@ -57,7 +59,7 @@ cdef int check_copied_rows(object source, Py_ssize_t first, Py_ssize_t last) exc
     if status == OUT_OF_MEMORY:
         raise MemoryError
     if status == BAD_INPUT:
-        raise ValueError(
+        raise WrongValue(
             f"rows {first + twins[0]} and {first + twins[1]} are one and the same list: "
             "build each row afresh, as in [[value] * cols for _ in range(rows)]"
         )

@@ -27,7 +27,7 @@ cdef struct Part:
     int64_t count
 
 # A number whose need is still to be given.
-cdef struct Question:
+cdef struct Asked:
     uint64_t spots
     uint64_t fresh      # those that are in no other number; their bits are side by side
     int part            # the one that it belongs to, ...
@@ -44,7 +44,7 @@ cdef struct Lists:
     int part_count
     Part parts[<int>MOST_SPOTS + 1]
     Groups groups
-    Question question
+    Asked question
     # A list never changes. A new one is written at `free`, so a copy can share the old ones.
     uint64_t* store
     uint64_t* free

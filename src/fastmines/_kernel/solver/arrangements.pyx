@@ -149,7 +149,7 @@ cdef bint split(Lists* lists, Part* part, uint64_t group, uint64_t spots) noexce
     return True
 
 
-cdef inline bint prepare(Lists* lists, uint64_t spots, Question* question) noexcept nogil:
+cdef inline bint prepare(Lists* lists, uint64_t spots, Asked* question) noexcept nogil:
     """Make some spots whole groups of one part, which is left for the caller to replace."""
     cdef Groups* groups = &lists.groups
     cdef uint64_t group, rest, old = spots & lists.spots, fresh = spots ^ old
@@ -173,11 +173,11 @@ cdef inline bint prepare(Lists* lists, uint64_t spots, Question* question) noexc
     groups.count += fresh != 0
     groups.crowded |= if_several(fresh)
     lists.spots |= fresh
-    question[0] = Question(spots, fresh, at, lists.parts[at])
+    question[0] = Asked(spots, fresh, at, lists.parts[at])
     return has_room(lists, 0)
 
 
-cdef inline int64_t meet_need(Lists* lists, Question question, uint32_t need) noexcept nogil:
+cdef inline int64_t meet_need(Lists* lists, Asked question, uint32_t need) noexcept nogil:
     """The fresh cells take the mines that each arrangement lacks. Returns how many are left."""
     cdef uint64_t arrangement, lowest = question.fresh & -question.fresh
     cdef uint32_t lacking, most = count_bits(question.fresh)
@@ -207,7 +207,7 @@ cdef const Rule* add_rules(Lists* lists, const Rule* rule, const Rule* last) noe
 
     It stops early at a rule that no arrangement meets, and gives NULL if room runs out.
     """
-    cdef Question question
+    cdef Asked question
     cdef int64_t count
     while prepare(lists, rule.spots, &question):
         count = 0 if rule == last else meet_need(lists, question, rule.need)

@@ -7,7 +7,7 @@ goes on with the weights that were multiplied to make that term.
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from ..base.memory cimport Arena, reserve
-from ..base.rng cimport Stream, draw, draw_below
+from ..base.rng cimport Stream, draw_below, draw_fraction
 from ..base.status cimport OK, OUT_OF_MEMORY, Status
 from ..bits.planes cimport Grid, add_cell, count_plane, has_cell, next_cell, nth_cell, remove_cell
 from .census cimport spot_of
@@ -46,10 +46,6 @@ cdef Status begin_draws(Drawer* drawer, Solver* solver) noexcept nogil:
         links[edges[at].target] = at
     drawer.solver, drawer.is_listed = solver, False
     return OK
-
-
-cdef inline double uniform(Stream* stream) noexcept nogil:
-    return <int64_t>(draw(stream) >> 11) * 2.0 ** -53
 
 
 cdef inline bint is_drawn(Lottery* lottery, int64_t option, Weight weight,
@@ -97,7 +93,8 @@ cdef void draw_component(const Drawer* drawer, const Weight* behind, int32_t com
     while node != frontier.components[component].first_node:
         step, at = step - 1, links[node]
         if others[at] >= 0:
-            lottery, whole = Lottery(uniform(stream), at), ways_to(counts, behind, node, count)
+            lottery = Lottery(draw_fraction(stream), at)
+            whole = ways_to(counts, behind, node, count)
             while at >= 0:
                 ways = ways_to(counts, behind, edges[at].source,
                                count - edges[at].mines * counts.shift)
@@ -118,7 +115,7 @@ cdef void draw_factor(const Drawer* drawer, const Weight* behind, int32_t factor
         return
     cdef int32_t left = counts.factors[2 * pair], right = counts.factors[2 * pair + 1]
     cdef Weight ways, whole = ways_to(counts, behind, counts.factors[factor], count)
-    cdef Lottery lottery = Lottery(uniform(stream), 0)
+    cdef Lottery lottery = Lottery(draw_fraction(stream), 0)
     cdef int64_t share
     for share in range(counts_at(counts, left).low, counts_at(counts, left).high + 1):
         ways = ways_to(counts, behind, left, share)
@@ -143,7 +140,7 @@ cdef int64_t draw_whole(const Drawer* drawer, const Weight* behind, bint spare_o
     cdef const Solver* solver = drawer.solver
     cdef int32_t factor = solver.counts.factor_count - 1
     cdef Range within = counts_at(&solver.counts, solver.counts.factors[factor])
-    cdef Lottery lottery = Lottery(uniform(stream), 0)
+    cdef Lottery lottery = Lottery(draw_fraction(stream), 0)
     cdef Weight weight, whole
     cdef int64_t count
     assign(&whole, 0)
@@ -189,7 +186,7 @@ cdef void draw_mines(Drawer* drawer, uint64_t* mines, Stream* stream) noexcept n
         list_interior(drawer)
     if drawer.solver.position.odds:
         for at in range(size):
-            if uniform(&own) < drawer.solver.census.interior_chance:
+            if draw_fraction(&own) < drawer.solver.census.interior_chance:
                 add_cell(mines, cells[at])
     else:
         for at in range(count):     # the first steps of a shuffle

@@ -29,7 +29,7 @@ cdef double TOLERANCE = 0.01
 cdef double LONGEST_ODDS = 1e12
 
 # A number, among its undecided neighbours.
-cdef struct Rule:
+cdef struct ScaledRule:
     int32_t count, need
     int32_t steps[8]        # of each neighbour, so a step may come several times
 
@@ -39,7 +39,7 @@ cdef struct Belief:
     int64_t cells           # or 0 if they have a verdict
 
 cdef struct Estimate:
-    Rule* rules
+    ScaledRule* rules
     Belief* beliefs         # the interior's comes last
     int32_t rule_count, belief_count
     bint has_total
@@ -112,7 +112,7 @@ cdef void give_steps_to_all(Census* census, Frontier* frontier) noexcept nogil:
 cdef void set_up(Estimate* estimate, const Census* census, const Frontier* frontier,
                  const Position* position) noexcept nogil:
     cdef const Step* step
-    cdef Rule* rule
+    cdef ScaledRule* rule
     cdef int32_t at, index
     cdef uint32_t hidden
     estimate.mines = position.mines - census.interior * (census.interior_verdict == MINED)
@@ -134,7 +134,7 @@ cdef void set_up(Estimate* estimate, const Census* census, const Frontier* front
             rule.need -= frontier.steps[index].verdict == MINED
 
 
-cdef inline double scale_to_number(Belief* beliefs, const Rule* rule) noexcept nogil:
+cdef inline double scale_to_number(Belief* beliefs, const ScaledRule* rule) noexcept nogil:
     """Returns how far off the number was."""
     cdef double chance, factor, variance = 0, missing = rule.need
     cdef double odds[8]
@@ -168,7 +168,7 @@ cdef double scale_to_total(Estimate* estimate) noexcept nogil:
 
 cdef Status scale_until_settled(Estimate* estimate, Stop* stop) noexcept nogil:
     cdef double worst
-    cdef Rule* rule
+    cdef ScaledRule* rule
     cdef int _
     for _ in range(MOST_SCALINGS):
         worst = 0
@@ -191,10 +191,10 @@ cdef Status estimate_chances(Counts* counts, Census* census, Frontier* frontier,
     if status != OK:
         return status
     give_steps_to_all(census, frontier)
-    if not (reserve(counts.rules, position.clue_count * sizeof(Rule))
+    if not (reserve(counts.rules, position.clue_count * sizeof(ScaledRule))
             and reserve(counts.beliefs, (frontier.step_count + 1) * sizeof(Belief))):
         return OUT_OF_MEMORY
-    cdef Estimate estimate = Estimate(<Rule*>counts.rules.data, <Belief*>counts.beliefs.data,
+    cdef Estimate estimate = Estimate(<ScaledRule*>counts.rules.data, <Belief*>counts.beliefs.data,
                                       position.clue_count, frontier.step_count + 1,
                                       not position.odds, 0)
     set_up(&estimate, census, frontier, position)

@@ -33,7 +33,7 @@ cdef struct Spot:
     int32_t step        # or -1 if it has none
 
 # The progress of a clue during the walk.
-cdef struct Tally:
+cdef struct ClueTally:
     int32_t spots[8]
     int32_t spot_count
     int32_t left        # spots without a step
@@ -54,7 +54,7 @@ cdef struct Frontier:
     Spot* spots
     int32_t spot_count
     int32_t* spot_at                # by cell; may be stale, so check the spot's own cell
-    Tally* tallies
+    ClueTally* tallies
     Growable* needs[2]              # of the nodes in this layer and the next
     Growable* seen                  # a hash table of the next layer's nodes
     # The nodes of all earlier walks. An entry in `seen` is a node's number plus this, so that old

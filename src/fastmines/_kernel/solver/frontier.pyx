@@ -47,7 +47,7 @@ cdef int make_frontier(Frontier* frontier, Arena arena, const Grid* grid) except
     frontier.members = <int32_t*>arena.take_unset(cells, sizeof(int32_t))
     frontier.spots = <Spot*>arena.take_unset(cells, sizeof(Spot))
     frontier.spot_at = <int32_t*>arena.take(grid.rows * grid.pitch, sizeof(int32_t))
-    frontier.tallies = <Tally*>arena.take_unset(cells, sizeof(Tally))
+    frontier.tallies = <ClueTally*>arena.take_unset(cells, sizeof(ClueTally))
     frontier.edges, frontier.seen = arena.growable(), arena.growable()
     frontier.needs[0], frontier.needs[1] = arena.growable(), arena.growable()
     frontier.alive = arena.growable()
@@ -63,7 +63,7 @@ cdef inline bint link_spots(Frontier* frontier, const Position* position) noexce
     cdef Spot* spots = frontier.spots
     cdef int32_t clue, cell, at, known, count = 0
     cdef uint32_t hidden
-    cdef Tally* tally
+    cdef ClueTally* tally
     for clue in range(position.clue_count):
         tally, hidden = &frontier.tallies[clue], position.clues[clue].hidden
         tally.spot_count = tally.left = count_bits(hidden)
@@ -87,7 +87,7 @@ cdef inline bint link_spots(Frontier* frontier, const Position* position) noexce
     return True
 
 
-cdef inline const Spot* add_group(Frontier* frontier, const Tally* tally) noexcept nogil:
+cdef inline const Spot* add_group(Frontier* frontier, const ClueTally* tally) noexcept nogil:
     """Start a step with a clue's first free spot and its equals. Returns that spot."""
     cdef int32_t at = 0, first = frontier.member_count, count = first
     cdef const Spot* leader
@@ -121,7 +121,7 @@ cdef inline void serve_clues(Frontier* frontier, const Position* position, Walk*
     cdef Needs* layer = <Needs*>frontier.needs[walk.side].data
     cdef uint64_t freed = 0
     cdef int32_t at, clue, node, word, shift
-    cdef Tally* tally
+    cdef ClueTally* tally
     for word in range(NODE_WORDS):
         changes[word] = Change(0, 0, 0)
     for at in range(spot.clue_count):

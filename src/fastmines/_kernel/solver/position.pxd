@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from ..base.memory cimport Arena
+from ..base.rng cimport scrambled
 from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
@@ -54,6 +55,19 @@ cdef inline double chance_at(const Solver* solver, int64_t cell) noexcept nogil:
     """The chance of a mine in an unknown cell."""
     cdef int spot = spot_of(&solver.census, cell)
     return solver.census.chances[spot] if spot >= 0 else solver.census.interior_chance
+
+
+cdef inline uint64_t hash_of(const Solver* solver) noexcept nogil:
+    """Of a tidy position with a total, and the size of its board."""
+    cdef const Position* position = &solver.position
+    cdef const Grid* grid = position.grid
+    cdef uint64_t key = scrambled((grid.rows << 42) | (grid.cols << 21) | position.mines)
+    cdef int64_t at
+    for at in range(grid.words):
+        key = scrambled(scrambled(key + position.unknown[at]) + solver.mined[at])
+    for at in range(position.clue_count):
+        key = scrambled(key + ((<uint64_t>position.clues[at].cell << 4) | position.clues[at].need))
+    return key
 
 
 cdef inline bint is_clearly_below(double a, double b) noexcept nogil:

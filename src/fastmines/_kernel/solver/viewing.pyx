@@ -18,6 +18,7 @@ from ..bits.lanes cimport (
     lanes_to_bits,
     match_bytes,
 )
+from ..bits.numbers cimport Numbers, numbers_between
 from ..bits.planes cimport Grid, has_cell
 from ..bits.words cimport bits_from, count_bits, lowest_bit, widened, without_lowest
 from .arrangements cimport MOST_SPOTS
@@ -90,29 +91,18 @@ cdef inline uint32_t beside(const Grid* grid, const uint64_t* plane, int64_t str
                               | bits_from(plane, left + grid.pitch)) >> 1)
 
 
-cdef inline uint64_t majority(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
-    """The carry of adding three bits."""
-    return (a & b) | ((a ^ b) & c)
-
-
 cdef inline uint32_t numbers_met(const Solver* solver, const Grid* grid, const uint64_t* plane,
                                  int64_t strip) noexcept nogil:
-    """The open cells of a strip whose number is that of their neighbours in a plane.
-
-    All are added up at once, with a word for each binary digit: first down, and then across.
-    """
+    """The open cells of a strip whose number is that of their neighbours in a plane."""
     cdef int64_t left = strip * STRIP - 1
-    cdef uint64_t above = bits_from(plane, left - grid.pitch), level = bits_from(plane, left)
-    cdef uint64_t below = bits_from(plane, left + grid.pitch)
-    cdef uint64_t ones = above ^ level ^ below, twos = majority(above, level, below)
-    cdef uint64_t carry = majority(ones, ones >> 1, ones >> 2)
-    cdef uint64_t fours = majority(twos, twos >> 1, twos >> 2)
-    ones, twos = ones ^ (ones >> 1) ^ (ones >> 2), twos ^ (twos >> 1) ^ (twos >> 2)
+    cdef Numbers found = numbers_between(bits_from(plane, left - grid.pitch),
+                                         bits_from(plane, left),
+                                         bits_from(plane, left + grid.pitch))
     return strip_of(solver.position.opened, strip) & ~<uint32_t>(
-        (strip_of(solver.digits[0], strip) ^ ones)
-        | (strip_of(solver.digits[1], strip) ^ twos ^ carry)
-        | (strip_of(solver.digits[2], strip) ^ fours ^ (twos & carry))
-        | (strip_of(solver.digits[3], strip) ^ (fours & twos & carry))
+        (strip_of(solver.digits[0], strip) ^ (found.ones >> 1))
+        | (strip_of(solver.digits[1], strip) ^ (found.twos >> 1))
+        | (strip_of(solver.digits[2], strip) ^ (found.fours >> 1))
+        | (strip_of(solver.digits[3], strip) ^ (found.eights >> 1))
     )
 
 

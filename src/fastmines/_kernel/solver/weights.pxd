@@ -2,7 +2,7 @@
 #
 # Neither can underflow where it is used, so a weight is zero only if there is no such layout.
 
-from libc.math cimport ldexp, log2
+from libc.math cimport ldexp
 
 
 # The value is mantissa * 2 ** (256 * scale). A mantissa is 0, or within 2 ** -128 to 2 ** 128.
@@ -74,7 +74,3 @@ cdef inline double ratio(Weight a, Weight b) noexcept nogil:
         return a / b
     else:
         return ldexp(a.mantissa / b.mantissa, 256 * <int>max(-8, min(a.scale - b.scale, 8)))
-
-
-cdef inline double bits_of(Huge weight) noexcept nogil:
-    return log2(weight.mantissa) + 256 * weight.scale

@@ -1,5 +1,7 @@
 # The built-in strategies, and the guess that each one makes.
 
+from libc.stdint cimport int64_t
+
 from ..base.memory cimport Arena
 from ..base.status cimport Status
 from ..base.stopping cimport Stop
@@ -9,7 +11,7 @@ from .deep cimport Deep
 from .lookahead cimport Guess, Lookahead
 
 
-# What the strategies work in. Each part is made when the first one needs it.
+# What the strategies work in. It is zeroed at first, and each part is made when it is needed.
 cdef struct Scratch:
     bint has_lookahead, has_deep
     Lookahead lookahead
@@ -21,17 +23,28 @@ ctypedef Status (*Improve)(Scratch* scratch, Solver* solver, Guess* guess,
                            Stop* stop) noexcept nogil
 
 cdef struct Strategy:
+    int number          # its place in the table
     bint uses_solver    # if not, it opens what single numbers prove, and guesses at random
     bint wants_tidy     # positions in which no proved cell is left unknown
+    bint is_slow        # so its guesses in openings are worth remembering
     Prepare prepare     # NULL if it needs no scratch
     Improve improve     # NULL if it takes the safest cell
 
-# Zeroed at first.
+# A strategy, with scratch that is ready for it.
 cdef struct Chooser:
     Strategy strategy
-    Scratch scratch
+    Scratch* scratch
 
 
-cdef int set_strategy(Chooser* chooser, Arena arena, const Grid* grid, str name) except -1
-# The solver must hold a solved position with no safe cell.
-cdef Status choose_move(Chooser* chooser, Solver* solver, Guess* guess, Stop* stop) noexcept nogil
+# These make their part of the scratch, unless it is there.
+cdef int prepare_lookahead(Scratch* scratch, Arena arena, const Grid* grid) except -1
+cdef int prepare_deep(Scratch* scratch, Arena arena, const Grid* grid) except -1
+
+cdef int make_chooser(Chooser* chooser, str name, Scratch* scratch, Arena arena,
+                      const Grid* grid) except -1
+# The solver must hold a solved position with no safe cell. The scratch keeps what was weighed.
+cdef Status choose_move(const Chooser* chooser, Solver* solver, Guess* guess,
+                        Stop* stop) noexcept nogil
+# The cell of `choose_move`, which may come from memory.
+cdef Status choose_cell(const Chooser* chooser, Solver* solver, int64_t* cell,
+                        Stop* stop) noexcept nogil

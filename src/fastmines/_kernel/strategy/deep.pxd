@@ -1,4 +1,4 @@
-# The strongest guess. docs/deep.md explains.
+# The strongest guess. docs/internals/deep.md explains.
 
 from ..base.memory cimport Arena
 from ..base.status cimport Status
@@ -8,7 +8,7 @@ from ..solver.position cimport Solver
 from .endgame cimport Reach
 from .forced_guess cimport Stake
 from .lookahead cimport Guess, Lookahead
-from .outlook cimport Lines, Outlook
+from .outlook cimport TERM_COUNT, Lines, Outlook
 
 
 cdef enum:
@@ -24,14 +24,19 @@ cdef struct Deep:
     # Those with the longest lines come first, and then the best. The last place is scratch.
     Ranked shortlist[<int>SHORTLIST + 1]
     int count, searched     # the narrow search may have had work for only the first few
-    bint explains       # the shortlist is wanted, so no guess may come from memory
-    int fixed_length    # for fitting: all of the shortlist get lines this long. Else 0.
 
+# How the shortlist is ranked. Only fitting uses any but TUNED.
+cdef struct Recipe:
+    double weights[<int>TERM_COUNT]
+    int length          # of the longest lines
+    double margin       # how far behind the best a cell may be after two, and get a longer line
+
+cdef Recipe TUNED
 cdef Reach FULL_REACH, NARROW_REACH
 
 
 # It also enlarges the scratch of `lookahead`, which must have been made.
 cdef int make_deep(Deep* deep, Lookahead* lookahead, Arena arena, const Grid* grid) except -1
-# As `look_ahead`. A guess that comes from memory has only its cell.
-cdef Status look_deep(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess,
-                      Stop* stop) noexcept nogil
+# As `look_ahead`.
+cdef Status look_deep(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
+                      Guess* guess, Stop* stop) noexcept nogil

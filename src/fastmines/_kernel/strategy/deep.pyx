@@ -1,16 +1,15 @@
-"""The strongest guess. docs/deep.md explains."""
+"""The strongest guess. docs/internals/deep.md explains."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t
+
+from fastmines._kernel.strategy.outlook import WEIGHTS
 
 from ..base.memory cimport Arena
-from ..base.rng cimport scrambled
 from ..base.status cimport OK, OUT_OF_MEMORY, Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
-from ..solver.census cimport Position
 from ..solver.position cimport Solver
-from .endgame cimport ENDGAME_CELLS, Endgame, Reach, list_endgame, make_endgame, win_chance_at
+from .endgame cimport Endgame, Reach, list_endgame, make_endgame, win_chance_at
 from .forced_guess cimport Stake, find_stakes
 from .lookahead cimport (
     NARROW_SEARCH,
@@ -22,6 +21,7 @@ from .lookahead cimport (
     guess_where_forced,
     list_candidates,
 )
+from .listing cimport LISTED_CELLS
 from .outlook cimport MOST_OPENED, Outlook, begin_lines, find_outlook, make_lines
 from .trials cimport begin_trials
 
@@ -31,25 +31,17 @@ cdef enum:
     MOST_WORK = 1 << 20
     CANDIDATES = 48
     INTERIOR_CANDIDATES = 16
-    # A position is an opening, and its guess is remembered, with up to so many cells decided.
-    OPENING_CELLS = 16
-    # An opening's hash gives its place in memory, and its cell takes the place of those bits.
-    OPENING_BITS = 16
-    OPENING_MASK = (1 << OPENING_BITS) - 1
 
-FULL_REACH = Reach(1000, 3_000_000, ENDGAME_CELLS)
+FULL_REACH = Reach(1000, 3_000_000, LISTED_CELLS)
 NARROW_REACH = Reach(10_000, 2_000_000, 2)
 
 # How far below the best score a candidate may be, and still get lines of two cells or of three.
 cdef double SHORTLIST_MARGIN = 0.035, FINAL_MARGIN = 0.01
 
-# Shared by all threads with no lock, as an entry is one word that holds its own key.
-ctypedef volatile uint64_t Opening
-cdef Opening OPENINGS[1 << OPENING_BITS]
+TUNED = Recipe(list(WEIGHTS.values()), MOST_OPENED, FINAL_MARGIN)
 
 
 cdef int make_deep(Deep* deep, Lookahead* lookahead, Arena arena, const Grid* grid) except -1:
-    deep.explains, deep.fixed_length = False, 0
     make_endgame(&lookahead.endgame, arena, NARROW_REACH.layouts)
     return make_lines(&deep.lines, arena, grid)
 
@@ -88,13 +80,13 @@ cdef Status draw_up_shortlist(Deep* deep, Lookahead* lookahead, Solver* solver) 
     return status
 
 
-cdef Status look_further(Deep* deep) noexcept nogil:
+cdef Status look_further(Deep* deep, const Recipe* recipe) noexcept nogil:
     """Rank the leaders again by longer lines, for as long as several are close."""
     cdef Ranked* shortlist = deep.shortlist
     cdef Outlook outlooks[<int>SHORTLIST]
     cdef Status status
     cdef int at, length, count = deep.count
-    for length in range(2, (deep.fixed_length or MOST_OPENED) + 1):
+    for length in range(2, recipe.length + 1):
         if count < 2:
             break
         for at in range(count):
@@ -105,8 +97,7 @@ cdef Status look_further(Deep* deep) noexcept nogil:
         for at in range(count):
             shortlist[at].outlook, shortlist[at].length = outlooks[at], length
             promote(shortlist, at)
-        if not deep.fixed_length:
-            count = count_within(shortlist, count, FINAL_MARGIN)
+        count = count_within(shortlist, count, recipe.margin)
     return OK
 
 
@@ -128,47 +119,18 @@ cdef Status search_narrowly(Deep* deep, Endgame* endgame, Solver* solver,
     return OK
 
 
-cdef Status think(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess,
-                  Stop* stop) noexcept nogil:
+cdef Status look_deep(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
+                      Guess* guess, Stop* stop) noexcept nogil:
+    deep.count = 0
     begin_trials(&lookahead.trials, solver, stop)
     cdef Status status = guess_by_search(lookahead, solver, FULL_REACH, guess)
     if status == OK and guess.reason == SAFEST:
         status = guess_where_forced(&lookahead.trials, guess)
     if status != OK or guess.reason != SAFEST:
         return status
-    begin_lines(&deep.lines, solver, MOST_WORK, stop)
-    status = draw_up_shortlist(deep, lookahead, solver) or look_further(deep)
+    begin_lines(&deep.lines, solver, recipe.weights, MOST_WORK, stop)
+    status = draw_up_shortlist(deep, lookahead, solver) or look_further(deep, recipe)
     if status != OK or deep.count == 0:
         return status
     guess[0] = Guess(deep.shortlist[0].stake.cell, OUTLOOK, 0)
     return search_narrowly(deep, &lookahead.endgame, solver, guess) if deep.count > 1 else OK
-
-
-cdef uint64_t key_of_opening(const Solver* solver) noexcept nogil:
-    """A hash of all that the guess depends on, or 0 if the position is no opening."""
-    cdef const Position* position = &solver.position
-    cdef const Grid* grid = position.grid
-    cdef uint64_t key = scrambled((grid.rows << 42) | (grid.cols << 21) | position.mines)
-    cdef int64_t at
-    if grid.rows * grid.cols - position.cells > OPENING_CELLS or 64 * grid.words > OPENING_MASK:
-        return 0
-    for at in range(grid.words):
-        key = scrambled(scrambled(key + position.unknown[at]) + solver.mined[at])
-    for at in range(position.clue_count):
-        key = scrambled(key + ((<uint64_t>position.clues[at].cell << 4) | position.clues[at].need))
-    return key
-
-
-cdef Status look_deep(Deep* deep, Lookahead* lookahead, Solver* solver, Guess* guess,
-                      Stop* stop) noexcept nogil:
-    cdef uint64_t key = 0 if deep.explains else key_of_opening(solver)
-    cdef uint64_t entry = OPENINGS[key & OPENING_MASK]
-    cdef Status status
-    deep.count = 0
-    if key and entry >> OPENING_BITS == key >> OPENING_BITS:
-        guess.cell = entry & OPENING_MASK
-        return OK
-    status = think(deep, lookahead, solver, guess, stop)
-    if key and status == OK:
-        OPENINGS[key & OPENING_MASK] = ((key >> OPENING_BITS) << OPENING_BITS) | guess.cell
-    return status

@@ -6,11 +6,10 @@ from ..base.memory cimport Arena
 from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..solver.position cimport Solver
-from .listing cimport Listing
+from .listing cimport LISTED_CELLS, Listing
 
 
 cdef enum:
-    ENDGAME_CELLS = 64
     MOST_SYMMETRIES = 8
 
 # What is known of a set of layouts.
@@ -22,7 +21,7 @@ cdef struct Memo:
     uint8_t is_exact        # else `wins` is an upper bound
 
 # A set of layouts in which a guess is due, and that has yet to be searched.
-cdef struct Part:
+cdef struct PendingPart:
     uint32_t* layouts
     int32_t count
     int32_t bound           # on its wins
@@ -39,13 +38,13 @@ cdef struct Endgame:
     int most_layouts        # that there is room for, whatever a reach allows
     uint32_t* layouts       # every set is a stretch of this list, which is sorted in place
     uint64_t* spare         # two words for each layout
-    Part* parts             # a stack
+    PendingPart* parts             # a stack
     int32_t part_count
     Memo* memos
     uint64_t memo_mask
     uint16_t generation
     # A set's key weighs each cell by these. There is a column for each symmetry of the position.
-    uint64_t weights[ENDGAME_CELLS][MOST_SYMMETRIES]
+    uint64_t weights[LISTED_CELLS][MOST_SYMMETRIES]
     int symmetry_count
     Stop* stop              # or NULL
     int64_t work_left       # a search that leaves none has given no true answer

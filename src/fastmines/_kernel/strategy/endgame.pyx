@@ -35,14 +35,14 @@ from ..bits.words cimport bit, count_bits, load_eight, low_bits, lowest_bit, wit
 from ..solver.census cimport layouts_in
 from ..solver.position cimport Solver, safest_cell
 from ..solver.weights cimport huge, ratio
-from .listing cimport Listing, index_of, list_layouts, make_listing
+from .listing cimport LISTED_CELLS, Listing, index_of, list_layouts, make_listing
 
 
 cdef enum:
     NUMBERS = 10    # the values of a byte of `shown`
 
 # The cells of a set of layouts, as masks.
-cdef struct Survey:
+cdef struct CellSurvey:
     uint64_t safe       # in every layout
     uint64_t undecided  # safe in only some
     uint64_t telling    # can show more than one number
@@ -55,10 +55,11 @@ cdef int make_endgame(Endgame* endgame, Arena arena, int most_layouts,
     endgame.layouts = <uint32_t*>arena.take_unset(most_layouts, sizeof(uint32_t))
     endgame.spare = <uint64_t*>arena.take_unset(2 * most_layouts, sizeof(uint64_t))
     # The waiting parts share no layout, but for one at each depth, and have four or more each.
-    endgame.parts = <Part*>arena.take_unset(most_layouts // 4 + ENDGAME_CELLS, sizeof(Part))
+    endgame.parts = <PendingPart*>arena.take_unset(most_layouts // 4 + LISTED_CELLS,
+                                                   sizeof(PendingPart))
     endgame.memos, endgame.memo_mask = <Memo*>arena.take(memos, sizeof(Memo)), memos - 2
     endgame.generation, endgame.most_layouts, endgame.stop = 0, most_layouts, NULL
-    for at in range(ENDGAME_CELLS):
+    for at in range(LISTED_CELLS):
         endgame.weights[at][0] = scrambled(at + 1)
     return 0
 
@@ -70,8 +71,8 @@ cdef void add_symmetry(Endgame* endgame, const int* images) noexcept nogil:
     endgame.symmetry_count += 1
 
 
-cdef inline Survey survey_cells(const Listing* listing, const uint32_t* layouts,
-                                int32_t count) noexcept nogil:
+cdef inline CellSurvey survey_cells(const Listing* listing, const uint32_t* layouts,
+                                    int32_t count) noexcept nogil:
     cdef Lanes shown, highest, lowest, negated, zero = lanes_of(0)
     cdef uint64_t cells = low_bits(listing.cell_count), risky = 0, mined = 0, silent = 0
     cdef int32_t at, first = 0
@@ -87,7 +88,7 @@ cdef inline Survey survey_cells(const Listing* listing, const uint32_t* layouts,
         mined |= lanes_to_bits(lanes_equal(highest, zero)) << first
         silent |= lanes_to_bits(lanes_equal(lanes_add(highest, negated), zero)) << first
         first += LANE_COUNT
-    return Survey(cells & ~risky, cells & risky & ~mined, cells & ~silent)
+    return CellSurvey(cells & ~risky, cells & risky & ~mined, cells & ~silent)
 
 
 cdef inline void count_mines(const Listing* listing, const uint32_t* layouts, int32_t count,
@@ -113,7 +114,7 @@ cdef inline void count_mines(const Listing* listing, const uint32_t* layouts, in
 cdef inline uint64_t hash_of(const Listing* listing, uint32_t layout,
                              uint64_t cells) noexcept nogil:
     """Of what some cells show in a layout."""
-    cdef uint8_t shown[ENDGAME_CELLS]
+    cdef uint8_t shown[LISTED_CELLS]
     cdef uint64_t mixed = 0
     cdef size_t at = 0
     while at < listing.row_size:
@@ -166,7 +167,7 @@ cdef inline int next_try(const Listing* listing, uint64_t cells, uint64_t undeci
     return lowest & 0xff
 
 
-cdef inline uint64_t key_of(const Endgame* endgame, Survey survey, const int32_t* mines,
+cdef inline uint64_t key_of(const Endgame* endgame, CellSurvey survey, const int32_t* mines,
                             int32_t count) noexcept nogil:
     """A hash of all that the rest of the game depends on.
 
@@ -255,8 +256,8 @@ cdef inline int32_t bound_parts(Endgame* endgame, uint32_t* layouts, const int32
 cdef int32_t bound_wins(Endgame* endgame, uint32_t* layouts, int32_t count,
                         int32_t to_beat) noexcept nogil:
     """A bound on a set's wins. If above `to_beat`, it is exact but for the parts that it stacks."""
-    cdef Survey survey = survey_cells(&endgame.listing, layouts, count)
-    cdef int32_t[<int>ENDGAME_CELLS] mines
+    cdef CellSurvey survey = survey_cells(&endgame.listing, layouts, count)
+    cdef int32_t[<int>LISTED_CELLS] mines
     cdef int32_t[<int>NUMBERS] ends
     endgame.work_left -= count + 8
     if not survey.telling:
@@ -278,12 +279,12 @@ cdef int32_t bound_wins(Endgame* endgame, uint32_t* layouts, int32_t count,
         bound = memo.wins
         if memo.is_exact:
             return bound
-    endgame.parts[endgame.part_count] = Part(layouts, count, bound, key)
+    endgame.parts[endgame.part_count] = PendingPart(layouts, count, bound, key)
     endgame.part_count += 1
     return bound
 
 
-cdef inline void put_largest_last(Part* parts, int32_t count) noexcept nogil:
+cdef inline void put_largest_last(PendingPart* parts, int32_t count) noexcept nogil:
     """It is the dearest, and the last part has the most to beat."""
     cdef int32_t at, largest = 0
     for at in range(1, count):
@@ -316,9 +317,9 @@ cdef int32_t best_move(Endgame* endgame, uint32_t* layouts, int32_t count, int32
     A move that `is_played` is the safest of the best, and then the first. So nothing else may
     change the order in which its cells are tried.
     """
-    cdef Survey survey = survey_cells(&endgame.listing, layouts, count)
+    cdef CellSurvey survey = survey_cells(&endgame.listing, layouts, count)
     cdef uint64_t untried = survey.telling, undecided = 0 if is_played else survey.undecided
-    cdef int32_t[<int>ENDGAME_CELLS] mines
+    cdef int32_t[<int>LISTED_CELLS] mines
     cdef int32_t wins, most = 1
     cdef int cell, best = -1, tries = endgame.width
     endgame.work_left -= count + 8
@@ -340,7 +341,7 @@ cdef int32_t best_move(Endgame* endgame, uint32_t* layouts, int32_t count, int32
     return most
 
 
-cdef int32_t most_wins(Endgame* endgame, Part part, int32_t to_beat) noexcept nogil:
+cdef int32_t most_wins(Endgame* endgame, PendingPart part, int32_t to_beat) noexcept nogil:
     """How many of a set of layouts can be won; if not above `to_beat`, only an upper bound."""
     cdef const Memo* memo = recall(endgame, part.key)
     cdef int64_t work = endgame.work_left
@@ -354,7 +355,7 @@ cdef int32_t most_wins(Endgame* endgame, Part part, int32_t to_beat) noexcept no
 cdef Status list_endgame(Endgame* endgame, Solver* solver, Reach reach,
                          const uint64_t* safe=NULL) noexcept nogil:
     cdef int32_t at, most = min(reach.layouts, endgame.most_layouts)
-    if (solver.position.cells > ENDGAME_CELLS or solver.position.cells == solver.position.mines
+    if (solver.position.cells > LISTED_CELLS or solver.position.cells == solver.position.mines
             or ratio(layouts_in(&solver.census), huge(most + 0.5, 0)) >= 1):
         return OVER_BUDGET
     cdef Status status = list_layouts(&endgame.listing, solver, safe, reach.work)

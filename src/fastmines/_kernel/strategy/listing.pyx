@@ -143,7 +143,7 @@ cdef Status list_layouts(Listing* listing, Solver* solver, const uint64_t* safe,
     listing.unknown_count = listing.cell_count
     if safe:
         list_plane(listing, grid, safe)
-    listing.row_size = 32 if listing.cell_count <= 32 else 64
+    listing.row_size = 32 if listing.cell_count <= 32 else LISTED_CELLS
     listing.count, listing.work_left = 0, most_steps
     find_limits(<Limits*>listing.limits.data, solver)
     follow_paths(listing, &solver.frontier, 0, -1, 0, <int>solver.position.mines)

@@ -1,4 +1,4 @@
-# Guesses to win the game, rather than only to survive the move. docs/lookahead.md explains.
+# Guesses to win the game, and not only to survive the move. See docs/internals/lookahead.md.
 
 from libc.stdint cimport int32_t, int64_t
 
@@ -10,15 +10,6 @@ from ..solver.position cimport Solver
 from .endgame cimport Endgame, Reach
 from .trials cimport Trials
 
-
-# Bits of a mask: each idea can be left out, to measure it.
-cdef enum Idea:
-    USE_TWO_MOVES = 1
-    USE_SILENT_CELLS = 2
-    USE_FORCED_GUESS = 4
-    USE_SHARED_RISK = 8
-    USE_ENDGAME = 16
-    ALL_IDEAS = 31
 
 # Why a strategy made its guess.
 cdef enum Reason:
@@ -40,7 +31,6 @@ cdef struct Lookahead:
     Endgame endgame
     Candidate* candidates
     int64_t weighed     # how many of them the last guess by two moves came to
-    int ideas
 
 cdef struct Guess:
     int64_t cell        # or -1 if every unknown cell is a mine

@@ -1,4 +1,4 @@
-"""Guesses to win the game, rather than only to survive the move. docs/lookahead.md explains."""
+"""Guesses to win the game, and not only to survive the move. See docs/internals/lookahead.md."""
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
@@ -9,25 +9,20 @@ from ..bits.planes cimport Grid, block_of_nine, has_cell
 from ..bits.words cimport bits_from, count_bits, lowest_bit, widened, without_lowest
 from ..solver.census cimport equalise_chances
 from ..solver.position cimport Solver, chance_at, find_interior, is_clearly_below
-from .endgame cimport ENDGAME_CELLS, Reach, make_endgame, search_endgame
+from .endgame cimport Reach, make_endgame, search_endgame
 from .forced_guess cimport find_forced_risk
+from .listing cimport LISTED_CELLS
+from .options cimport is_safer
 from .trials cimport Trials, begin_trials, make_trials
-from .two_moves cimport Prospect, find_prospect, is_safer
+from .two_moves cimport Prospect, find_prospect
 
-IDEAS = {
-    "two moves": USE_TWO_MOVES,
-    "silent cells": USE_SILENT_CELLS,
-    "forced guess": USE_FORCED_GUESS,
-    "shared risk": USE_SHARED_RISK,
-    "endgame": USE_ENDGAME,
-}
 
 cdef enum:
     # The budget for the trials of one guess, in cells, edges and products.
     MOST_WORK = 1 << 19
     INTERIOR_CANDIDATES = 6
 
-cdef Reach REACH = Reach(1000, 200_000, ENDGAME_CELLS)
+cdef Reach REACH = Reach(1000, 200_000, LISTED_CELLS)
 
 # These were tuned by paired experiments. A candidate needs this share of the best safety.
 cdef double LEAST_SAFETY = 0.9, LEAST_INTERIOR_SAFETY = 0.95
@@ -41,7 +36,6 @@ cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) exc
     make_trials(&lookahead.trials, arena, grid)
     make_endgame(&lookahead.endgame, arena, REACH.layouts)
     lookahead.candidates = <Candidate*>arena.take_unset(grid.rows * grid.cols, sizeof(Candidate))
-    lookahead.ideas = ALL_IDEAS
     return 0
 
 
@@ -156,13 +150,12 @@ cdef Status guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess)
             break
         if safety < LEAST_INTERIOR_SAFETY * best_safety and has_cell(base.interior, cell):
             continue
-        if lookahead.ideas & USE_SHARED_RISK:
-            status = find_forced_risk(trials, cell, NEGLIGIBLE_RISK, &forced)
+        status = find_forced_risk(trials, cell, NEGLIGIBLE_RISK, &forced)
         bonus = 1 + FORGIVEN * forced / safety
         status = status or find_prospect(trials, cell, best / bonus, &prospect)
         if status != OK:
             break
-        if prospect.is_silent and lookahead.ideas & USE_SILENT_CELLS:
+        if prospect.is_silent:
             continue
         lookahead.candidates[at].bonus, lookahead.weighed = bonus, at + 1
         best_safety = max(best_safety, safety)
@@ -175,13 +168,10 @@ cdef Status guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess)
 cdef Status look_ahead(Lookahead* lookahead, Solver* solver, Guess* guess,
                        Stop* stop) noexcept nogil:
     cdef Trials* trials = &lookahead.trials
-    cdef int ideas = lookahead.ideas
-    cdef Status status = OK
     begin_trials(trials, solver, stop)
-    if ideas & USE_ENDGAME:
-        status = guess_by_search(lookahead, solver, REACH, guess)
-    if ideas & USE_FORCED_GUESS and status == OK and guess.reason == SAFEST:
+    cdef Status status = guess_by_search(lookahead, solver, REACH, guess)
+    if status == OK and guess.reason == SAFEST:
         status = guess_where_forced(trials, guess)
-    if ideas & USE_TWO_MOVES and status == OK and guess.reason == SAFEST:
+    if status == OK and guess.reason == SAFEST:
         status = guess_by_two_moves(lookahead, solver, guess)
     return status

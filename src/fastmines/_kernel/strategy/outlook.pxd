@@ -1,4 +1,4 @@
-# Scores a guess by the few moves that would follow it. docs/deep.md explains the terms.
+# Scores a guess by the few moves that would follow it. docs/internals/deep.md has the terms.
 
 from libc.stdint cimport int64_t
 
@@ -46,7 +46,7 @@ cdef struct Lines:
 
 cdef int make_lines(Lines* lines, Arena arena, const Grid* grid) except -1
 # The solver must hold an exact, tidy position with no safe cell, and its `interior`.
-cdef void begin_lines(Lines* lines, const Solver* solver, int64_t most_work,
+cdef void begin_lines(Lines* lines, const Solver* solver, const double* weights, int64_t most_work,
                       Stop* stop) noexcept nogil
 # Follows lines of up to `length` cells. The score is -INFINITY if the cell tells nothing, cannot be
 # counted within the budgets, or seems unable to reach `to_beat`.

@@ -1,4 +1,4 @@
-"""Scores a guess by the few moves that would follow it. docs/deep.md explains the terms."""
+"""Scores a guess by the few moves that would follow it. docs/internals/deep.md has the terms."""
 
 from libc.math cimport INFINITY, log
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
@@ -9,11 +9,10 @@ from ..base.status cimport OK, OVER_BUDGET, Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid, block_of_nine, first_of_nine, has_cell
 from ..bits.words cimport count_bits, without_lowest
-from ..solver.census cimport SAFE, Census
 from ..solver.position cimport Solver, chance_at, is_clearly_below, most_sheltered
 from .forced_guess cimport Stake
+from .options cimport ALL_SAFE, INSIDE, Options, find_undecided, options_after
 from .trials cimport Trials, begin_trials, count_trial, make_trials, open_in_trial
-from .two_moves cimport find_undecided, is_plainly_silent, is_safer
 
 # As `python tools/fit_deep.py` prints them.
 WEIGHTS = {
@@ -34,7 +33,6 @@ WEIGHTS = {
 cdef enum:
     # A line ends where it has more safe cells than this, as play is then unlikely to get stuck.
     MOST_SAFE = 2
-    INSIDE = -1     # stands for the best cell of the interior
 
 # A line is followed only while its chance is above this.
 cdef double LEAST_LINE = 0.05
@@ -42,20 +40,17 @@ cdef double LEAST_LINE = 0.05
 # this, times the cell's place in the line.
 cdef double LEAST_NUMBERS = 0.02
 
-# What a position offers, among the cells that can tell something.
-cdef struct Options:
-    int safe_count
-    int64_t safe_cell       # the one with the fewest undecided neighbours, or INSIDE
+# The safe cells of a position that can tell something.
+cdef struct SafeCells:
+    int count
+    int64_t best            # the one with the fewest undecided neighbours, or INSIDE
     int reach               # how many of those it has
-    double no_opening       # the chance that each safe cell has a mine among such neighbours
-    int64_t cells[2]        # the two safest guesses
-    double risks[2]         # theirs, or 1 where there is no such guess
+    double no_opening       # the chance that each of them has a mine among such neighbours
 
 
 cdef int make_lines(Lines* lines, Arena arena, const Grid* grid) except -1:
     for at in range(MOST_OPENED):
         make_trials(&lines.trials[at], arena, grid)
-    lines.weights = list(WEIGHTS.values())
     return 0
 
 
@@ -68,9 +63,10 @@ cdef inline double doubt_in(const Solver* solver) noexcept nogil:
     return doubt
 
 
-cdef void begin_lines(Lines* lines, const Solver* solver, int64_t most_work,
+cdef void begin_lines(Lines* lines, const Solver* solver, const double* weights, int64_t most_work,
                       Stop* stop) noexcept nogil:
     cdef int at
+    memcpy(lines.weights, weights, sizeof(lines.weights))
     lines.doubt, lines.most_work = doubt_in(solver), most_work
     for at in range(MOST_OPENED):
         begin_trials(&lines.trials[at], solver, stop)
@@ -84,54 +80,26 @@ cdef inline bint may_go_on(const Lines* lines) noexcept nogil:
     return work <= lines.most_work
 
 
-cdef inline void add_guess(Options* options, int64_t cell, double risk) noexcept nogil:
-    """For a cell that is safer than the second one so far."""
-    if is_safer(cell, risk, options.cells[0], options.risks[0]):
-        options.cells[1], options.risks[1] = options.cells[0], options.risks[0]
-        options.cells[0], options.risks[0] = cell, risk
-    else:
-        options.cells[1], options.risks[1] = cell, risk
-
-
-cdef inline void add_safe_cell(Options* options, const Solver* solver, const uint64_t* undecided,
-                               int64_t cell) noexcept nogil:
-    cdef uint32_t around = block_of_nine(solver.position.grid, undecided, cell)
-    cdef double all_clear = 1
-    cdef int reach = count_bits(around)
-    if (options.safe_cell == INSIDE or reach < options.reach
-            or (reach == options.reach and cell < options.safe_cell)):
-        options.safe_cell, options.reach = cell, reach
-    while around:
-        all_clear *= 1 - chance_at(solver, first_of_nine(solver.position.grid, cell, around))
-        around = without_lowest(around)
-    options.safe_count += 1
-    options.no_opening *= 1 - all_clear
-
-
-cdef Options options_in(Solver* solver) noexcept nogil:
-    cdef const Census* census = &solver.census
-    cdef const uint64_t* undecided = find_undecided(solver)
-    cdef int32_t spot, cell, _
-    cdef double risk
-    cdef Options options
-    options.safe_count, options.reach, options.safe_cell, options.no_opening = 0, 0, INSIDE, 1
-    options.cells[0] = options.cells[1] = INSIDE
-    options.risks[0] = options.risks[1] = 1
-    for _ in range(min(census.interior, MOST_SAFE + 1)):
-        if census.interior_verdict == SAFE:
-            options.safe_count += 1
-        elif is_safer(INSIDE, census.interior_chance, options.cells[1], options.risks[1]):
-            add_guess(&options, INSIDE, census.interior_chance)
-    for spot in range(census.size):
-        cell, risk = census.cells[spot], census.chances[spot]
-        if (not is_safer(cell, risk, options.cells[1], options.risks[1])
-                or is_plainly_silent(solver, undecided, cell)):
-            continue
-        if risk == 0:
-            add_safe_cell(&options, solver, undecided, cell)
-        else:
-            add_guess(&options, cell, risk)
-    return options
+cdef inline SafeCells safe_cells_of(const Trials* trials, const Options* options,
+                                    const uint64_t* undecided) noexcept nogil:
+    cdef const Solver* solver = &trials.solver
+    cdef const Grid* grid = solver.position.grid
+    cdef SafeCells safe = SafeCells(min(options.safe_inside, MOST_SAFE + 1), INSIDE, 0, 1)
+    cdef int32_t cell
+    cdef uint32_t around
+    cdef double all_clear
+    cdef int reach
+    for cell in trials.safe_cells[:options.safe_count]:
+        around, all_clear = block_of_nine(grid, undecided, cell), 1
+        reach = count_bits(around)
+        if safe.best == INSIDE or reach < safe.reach or (reach == safe.reach and cell < safe.best):
+            safe.best, safe.reach = cell, reach
+        while around:
+            all_clear *= 1 - chance_at(solver, first_of_nine(grid, cell, around))
+            around = without_lowest(around)
+        safe.no_opening *= 1 - all_clear
+    safe.count += options.safe_count
+    return safe
 
 
 cdef inline void add_up(const Lines* lines, Outlook* outlook) noexcept nogil:
@@ -142,18 +110,18 @@ cdef inline void add_up(const Lines* lines, Outlook* outlook) noexcept nogil:
 
 
 cdef inline void judge(const Lines* lines, const Solver* solver, const Options* options,
-                       Outlook* outlook) noexcept nogil:
+                       const SafeCells* safe, Outlook* outlook) noexcept nogil:
     """The outlook at the end of a line."""
     cdef double* terms = outlook.terms
     memset(outlook, 0, sizeof(Outlook))
     terms[<int>DOUBT] = doubt_in(solver) - lines.doubt
     if options.risks[0] == 1:   # no guess is left that could tell anything
         pass
-    elif options.safe_count == 1:
-        terms[<int>LONE_CELL] = options.reach
-    elif options.safe_count:
-        terms[<int>FEW_CELLS] = 2.0 / options.safe_count
-        terms[<int>DEAD_END] = options.risks[0] * options.no_opening / options.safe_count
+    elif safe.count == 1:
+        terms[<int>LONE_CELL] = safe.reach
+    elif safe.count:
+        terms[<int>FEW_CELLS] = 2.0 / safe.count
+        terms[<int>DEAD_END] = options.risks[0] * safe.no_opening / safe.count
     else:
         terms[<int>STUCK] = 1
         terms[<int>LOWEST_RISK] = options.risks[0]
@@ -189,18 +157,20 @@ cdef Status follow_replies(Lines* lines, int opened, const Options* options, dou
 cdef inline Status go_on(Lines* lines, int opened, double line, bint has_replied,
                          Outlook* outlook) noexcept nogil:
     """The outlook of the position that a line has reached. A line may guess once more at most."""
-    cdef Solver* solver = &lines.trials[opened - 1].solver
-    cdef Options options = options_in(solver)
+    cdef Trials* trials = &lines.trials[opened - 1]
+    cdef const uint64_t* undecided = find_undecided(&trials.solver)
+    cdef Options options = options_after(trials, undecided, ALL_SAFE)
+    cdef SafeCells safe = safe_cells_of(trials, &options, undecided)
     cdef Status status = OK
     outlook.score = -INFINITY
     if opened < lines.length and line > LEAST_LINE and options.risks[0] < 1:
-        if options.safe_count == 0:
+        if safe.count == 0:
             if not has_replied:
                 status = follow_replies(lines, opened, &options, line, outlook)
-        elif options.safe_count <= MOST_SAFE and options.safe_cell != INSIDE:
-            status = follow(lines, opened, options.safe_cell, line, has_replied, -INFINITY, outlook)
+        elif safe.count <= MOST_SAFE and safe.best != INSIDE:
+            status = follow(lines, opened, safe.best, line, has_replied, -INFINITY, outlook)
     if outlook.score == -INFINITY:
-        judge(lines, solver, &options, outlook)
+        judge(lines, &trials.solver, &options, &safe, outlook)
     return status
 
 

@@ -21,6 +21,7 @@ cdef struct Trials:
     int width               # the most nodes in a layer of the copy
     int64_t work            # spent since `begin_trials`, for the caller's budget
     bint has_number         # the copy's first clue is that of the cell that was opened
+    int32_t* safe_cells     # scratch for `options_after`
     # For a copy that is not listed:
     uint8_t* is_touched     # by the base's spot: its component has to be walked again
     int32_t clues_to_walk   # they come first in the copy; -1 until they have been picked out

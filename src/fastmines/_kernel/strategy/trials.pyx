@@ -23,6 +23,7 @@ from ..solver.weights cimport Huge, ratio, scaled
 
 cdef int make_trials(Trials* trials, Arena arena, const Grid* grid) except -1:
     trials.is_touched = <uint8_t*>arena.take_unset(grid.rows * grid.cols, 1)
+    trials.safe_cells = <int32_t*>arena.take_unset(grid.rows * grid.cols, sizeof(int32_t))
     return make_solver(&trials.solver, arena, grid)
 
 

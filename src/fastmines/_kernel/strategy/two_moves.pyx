@@ -1,13 +1,10 @@
 """Scores a guess by the chance of surviving it and the move after it."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t
 
 from ..base.status cimport OK, OVER_BUDGET, Status
-from ..bits.planes cimport Grid, block_of_nine, remove_cell
-from ..bits.squares cimport nine_at, one_at, square_of
-from ..solver.census cimport Census, Proved
-from ..solver.position cimport Solver, chance_at
+from ..solver.position cimport chance_at
+from .options cimport Options, find_undecided, options_after
 from .trials cimport Trials, count_trial, open_in_trial
 
 
@@ -21,42 +18,12 @@ cdef struct Risks:
     double lowest, second
 
 
-cdef inline void add_risk(Risks* risks, double risk) noexcept nogil:
-    risks.second = min(risks.second, max(risks.lowest, risk))
-    risks.lowest = min(risks.lowest, risk)
-
-
-cdef const uint64_t* find_undecided(Solver* solver) noexcept nogil:
-    cdef Proved proved
-    memcpy(solver.spare, solver.position.unknown, solver.position.grid.words * sizeof(uint64_t))
-    for proved in solver.census.proved[:solver.census.proved_count]:
-        remove_cell(solver.spare, proved.cell)
-    return solver.spare
-
-
-cdef bint is_plainly_silent(const Solver* solver, const uint64_t* undecided,
-                            int64_t cell) noexcept nogil:
-    cdef const Grid* grid = solver.position.grid
-    cdef uint64_t square = square_of(grid, undecided, cell) & ~one_at(0, 0), own = nine_at(0, 0)
-    cdef uint32_t alike = 0     # the cells around it that have the same undecided neighbours
-    cdef int at
-    for at in range(9):
-        alike |= (not square & (own ^ nine_at(at // 3 - 1, at % 3 - 1))) << at
-    return not square & own or alike & block_of_nine(grid, solver.position.opened, cell)
-
-
-cdef Risks next_risks(Solver* solver) noexcept nogil:
-    cdef const Census* census = &solver.census
-    cdef const uint64_t* undecided = find_undecided(solver)
-    cdef Risks risks = Risks(1, 1)
-    cdef int32_t spot, _
-    for _ in range(min(census.interior, 2)):
-        add_risk(&risks, census.interior_chance)
-    for spot in range(census.size):
-        if (census.chances[spot] < risks.second
-                and not is_plainly_silent(solver, undecided, census.cells[spot])):
-            add_risk(&risks, census.chances[spot])
-    return risks
+cdef inline Risks next_risks(Trials* trials) noexcept nogil:
+    cdef Options options = options_after(trials, find_undecided(&trials.solver), 2)
+    cdef int64_t safe = options.safe_inside + options.safe_count
+    if safe == 0:
+        return Risks(options.risks[0], options.risks[1])
+    return Risks(0, options.risks[0] if safe == 1 else 0)
 
 
 cdef inline double outlook(Risks risks) noexcept nogil:
@@ -88,7 +55,7 @@ cdef Status find_prospect(Trials* trials, int64_t cell, double to_beat,
         if status != OK:
             return status
         if share > 0:
-            risks = next_risks(&trials.solver)
+            risks = next_risks(trials)
             prospect.score += share * outlook(risks)
             prospect.progress += share if risks.lowest == 0 else 0
             unseen -= share

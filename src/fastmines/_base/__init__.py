@@ -1,1 +1,0 @@
-"""Checks, limits and types, which know nothing of the game."""

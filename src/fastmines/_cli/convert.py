@@ -1,0 +1,23 @@
+import argparse
+
+from fastmines import _formats as formats
+from fastmines._cli.common.input import FILE_HELP, add_input_options, reading
+from fastmines._cli.common.writing import Destination
+from fastmines._formats.arrays import layouts_of
+
+EXAMPLE = "fastmines convert replay.avf board.mbf"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help=FILE_HELP)
+    parser.add_argument("output", metavar="OUT", help="the file to write, or - to print")
+    parser.add_argument("--to", choices=formats.WRITABLE, help="the output's; default: by suffix")
+    add_input_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    destination = Destination(arguments.output, arguments.to, arguments.json)
+    with reading(arguments.input, arguments.format, arguments.marks, arguments.key) as document:
+        layouts = layouts_of(document)
+    destination.write(layouts, {"layouts": len(layouts)})
+    return 0

@@ -1,0 +1,1 @@
+"""How a long run is saved as it goes, so that `--resume` can finish it."""

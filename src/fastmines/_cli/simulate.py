@@ -1,0 +1,51 @@
+import argparse
+from functools import partial
+
+from fastmines._cli.common.bulk import Bulk, add_bulk_options
+from fastmines._cli.common.output import check_writable, print_table
+from fastmines._cli.common.strategies import HELP, player_named
+from fastmines._cli.saving.records import Recorder
+from fastmines.errors import WrongValue
+from fastmines.results import Result
+
+EXAMPLE = "fastmines simulate expert --games 1000000 --seed 1"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_bulk_options(parser, "games", "draw the win rate against 3BV, or a sweep's curve")
+    parser.add_argument("--strategy", default="greedy", help=f"{HELP}; default: greedy")
+    parser.add_argument("--records", metavar="FILE.csv", help="write a row for each game")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    bulk = Bulk[Result](arguments, "games")
+    player = player_named(arguments.strategy)
+    if arguments.records == "-":
+        raise WrongValue("--records needs a file, because standard output carries the report")
+    if arguments.records:
+        check_writable(arguments.records, in_place=True)
+    records = bool(arguments.records or (arguments.plot and not bulk.is_sweep))
+    return bulk.run(
+        partial(Result._job, player=player, records=records),
+        [arguments.strategy],
+        _show_sweep if bulk.is_sweep else _show,
+        Recorder(arguments.records, bulk.is_sweep) if records else None,
+    )
+
+
+def _show(results: list[Result]) -> None:
+    (result,) = results
+    rate, interval, guesses = result._figures()
+    counted = "" if result.guesses is None else f", {guesses} guesses a game"
+    print(f"Strategy  {result.strategy}{counted}")
+    if result.inexact_games:
+        print(f"Inexact   {result.inexact_games:,} games passed the solver's budget")
+    print(f"Win rate  {rate} (95% interval {interval})")
+
+
+def _show_sweep(results: list[Result]) -> None:
+    print(f"Strategy  {results[0].strategy}\n")
+    print_table(
+        ["Mines", "Games", "Win rate", "95% interval", "Guesses a game", "Inexact games"],
+        [[one.spec.mines, one.games, *one._figures(), one.inexact_games] for one in results],
+    )

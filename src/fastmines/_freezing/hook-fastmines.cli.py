@@ -1,5 +1,0 @@
-"""Each command is imported by its name."""
-
-from PyInstaller.utils import hooks
-
-hiddenimports = hooks.collect_submodules("fastmines.cli")

@@ -1,5 +1,0 @@
-"""The browser game's files."""
-
-from PyInstaller.utils import hooks
-
-datas = hooks.collect_data_files("fastmines.web", subdir="page")

@@ -1,1 +1,0 @@
-IDEAS: dict[str, int]

@@ -1,1 +1,0 @@
-"""What a strategy is, and how it plays a chunk of layouts."""

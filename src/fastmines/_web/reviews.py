@@ -1,0 +1,76 @@
+"""A file as the moments that a page steps through: a game's guesses and its end, or boards."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from fastmines._core.wording import percent
+from fastmines._web.advice import STRATEGY, judged, named
+from fastmines._web.positions import as_position
+from fastmines._web.sessions import Json
+from fastmines.recordings import Recording
+from fastmines.solver import analyze
+
+# Of all moments together. A browser stores them again at each edit.
+_MOST_CELLS, _MOST_MOMENTS = 200_000, 1000
+
+
+def reviewed(games: dict[str, Recording]) -> Json:
+    """Each game is under the words that start its titles."""
+    moments, is_whole = _those_that_fit(
+        moment | {"title": game + moment["title"]}
+        for game, recording in games.items()
+        for moment in _moments_of(recording)
+    )
+    verdicts = Counter(moment["verdict"] for moment in moments if moment["verdict"])
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
+    notes = [f"Guesses in the recording: {tally or 'none'}."]
+    if not is_whole:
+        notes.append("The rest is too long to show: “fastmines review FILE” has it all.")
+    return {"position": moments[0]["position"], "notes": notes, "review": moments}
+
+
+def listed(positions: Iterable[Json], count: int) -> Json:
+    moments, is_whole = _those_that_fit(
+        {"title": f"Board {number} of {count}", "position": position}
+        for number, position in enumerate(positions, 1)
+    )
+    rest = "" if is_whole else f", of which the first {len(moments):,} are shown"
+    notes = [f"It holds {count:,} boards{rest}."]
+    return {"position": moments[0]["position"], "notes": notes, "review": moments}
+
+
+def _those_that_fit(moments: Iterable[Json]) -> tuple[list[Json], bool]:
+    """The first moments, and whether that is all of them."""
+    kept: list[Json] = []
+    cells = 0
+    for moment in moments:
+        cells += len(moment["position"]["cells"])
+        if cells > _MOST_CELLS or len(kept) == _MOST_MOMENTS:
+            return kept, False
+        kept.append(moment)
+    return kept, True
+
+
+def _moments_of(recording: Recording) -> Iterator[Json]:
+    replay, mines, is_exact = recording.review(), int(recording.layout.sum()), True
+    guesses = [(at, move.cell) for at, move in enumerate(replay.moves) if move.guess]
+    for number, (at, cell) in enumerate(guesses, 1):
+        analysis = analyze(replay.view(at), mines, strategy=STRATEGY)
+        verdict, reason = judged(analysis, cell, mines)
+        outcome = "hit a mine" if recording.layout[cell] else "was safe"
+        is_exact &= analysis.exact
+        yield {
+            "title": f"Guess {number} of {len(guesses)}: {verdict}",
+            "position": as_position(analysis.view, mines),
+            "story": f"The guess at {named(cell)} {outcome}. {reason}",
+            "cell": cell,
+            "verdict": verdict,
+        }
+    position = as_position(replay.view(), mines)
+    ending = "won" if recording.won else "lost" if "X" in position["cells"] else "abandoned"
+    story = f"The game was {ending} after {recording.seconds:.2f} s."
+    if guesses:
+        chance = percent(replay.survival, is_exact)
+        story += f" The chance of surviving all its guesses was {chance}."
+    title = f"The end: {ending}"
+    yield {"title": title, "position": position, "story": story, "cell": None, "verdict": None}
