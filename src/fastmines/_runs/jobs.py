@@ -63,7 +63,7 @@ class Job(Generic[AnyRun]):
         # Records go straight to their final place: joining them would be quadratic.
         keeps = not callable(records) and records
         kept = {name: np.empty(count, RECORD) for name in self.players if keeps}
-        so_far = self.blank._with(self.blank._sums(), _first(kept, 0))
+        so_far = self.blank._with(self.blank._sums(), _first(kept, 0)) if kept else self.blank
         with closing(self.extend(self.blank, count, workers, executor)) as totals:
             for total, added in totals:
                 if callable(records):

@@ -25,7 +25,7 @@ from ..strategy.lookahead cimport (
     Lookahead,
     list_candidates,
 )
-from ..strategy.options cimport ALL_SAFE, Options, options_after
+from ..strategy.options cimport Options, options_after
 from ..strategy.trials cimport Trials, begin_trials, count_trial, open_in_trial
 from ..strategy.two_moves cimport Prospect, find_prospect
 
@@ -165,7 +165,7 @@ cdef list candidates_behind(int64_t best, tuple grounds, Lookahead* lookahead, S
 
 cdef inline Outcome outcome_of(Trials* trials, double chance, int64_t safe) noexcept nogil:
     """`safe` is the cells that were proved so before the trial."""
-    cdef Options options = options_after(trials, NULL, ALL_SAFE)
+    cdef Options options = options_after(trials, NULL, False)
     safe += options.safe_inside + options.safe_count
     return Outcome(chance, safe, 0 if safe or options.risks[0] == 1 else options.risks[0])
 

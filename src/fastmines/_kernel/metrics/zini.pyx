@@ -52,7 +52,6 @@ cdef enum:
 
 cdef struct Clicker:
     int64_t stride, size
-    int64_t steps[9]        # from a cell to those of its 3x3
     uint8_t* kinds
     uint8_t* marks          # scratch for sums
     uint8_t* premiums
@@ -62,11 +61,11 @@ cdef struct Clicker:
     int32_t* waiting
 
 
-cdef inline Lanes sum_of_nine(const Clicker* clicker, const uint8_t* values) noexcept nogil:
+cdef inline Lanes sum_of_nine(const uint8_t* values, int64_t stride) noexcept nogil:
     cdef Lanes total = lanes_of(0)
     cdef int step
     for step in range(9):
-        total = lanes_add(total, lanes_load(values + clicker.steps[step]))
+        total = lanes_add(total, lanes_load(values + (step // 3 - 1) * stride + step % 3 - 1))
     return total
 
 
@@ -80,10 +79,11 @@ cdef void classify(Clicker* clicker, Stop* stop) noexcept nogil:
     On entry `marks` is 1 at the mines, and every safe cell's kind is SHORE.
     """
     cdef int64_t vector, at, vectors = (clicker.size + LANE_COUNT - 1) // LANE_COUNT
+    cdef int64_t stride = clicker.stride
     cdef Lanes kind, safe, mines, lonely
     for vector in range(vectors):
         at = vector * LANE_COUNT
-        kind, mines = lanes_load(clicker.kinds + at), sum_of_nine(clicker, clicker.marks + at)
+        kind, mines = lanes_load(clicker.kinds + at), sum_of_nine(clicker.marks + at, stride)
         safe = lanes_equal(kind, lanes_of(SHORE))
         lanes_store(clicker.kinds + at,
                     lanes_select(lanes_and(safe, is_zero(mines)), lanes_of(BLANK), kind))
@@ -96,7 +96,7 @@ cdef void classify(Clicker* clicker, Stop* stop) noexcept nogil:
         at = vector * LANE_COUNT
         kind = lanes_load(clicker.kinds + at)
         lonely = lanes_and(lanes_equal(kind, lanes_of(SHORE)),
-                           is_zero(sum_of_nine(clicker, clicker.marks + at)))
+                           is_zero(sum_of_nine(clicker.marks + at, stride)))
         lanes_store(clicker.kinds + at, lanes_select(lonely, lanes_of(LONELY), kind))
     if should_stop(stop, vectors):
         return
@@ -104,7 +104,7 @@ cdef void classify(Clicker* clicker, Stop* stop) noexcept nogil:
     for vector in range(vectors):
         at = vector * LANE_COUNT
         lanes_store(clicker.premiums + at, lanes_add(lanes_load(clicker.premiums + at),
-                                                     sum_of_nine(clicker, clicker.marks + at)))
+                                                     sum_of_nine(clicker.marks + at, stride)))
 
 
 cdef inline void mark_kind(Clicker* clicker, uint8_t kind, int64_t vectors) noexcept nogil:
@@ -279,13 +279,10 @@ cdef void lay_out(Clicker* clicker, const uint8_t* layout, int64_t rows, int64_t
 
 cdef int make_clicker(Clicker* clicker, Arena arena, int64_t rows, int64_t cols) except -1:
     cdef int64_t spare = rows + 128
-    cdef int step
     check_inside(None, Cell(0, 0), rows, cols)
     clicker.stride, clicker.size = rows + 2, (rows + 2) * (cols + 2)
     if clicker.size > MOST_CELLS:
         raise WrongValue(f"ZiNi takes {<int>MOST_CELLS} cells with a border, not {rows}x{cols}")
-    for step in range(9):
-        clicker.steps[step] = (step // 3 - 1) * clicker.stride + step % 3 - 1
     make_max_tree(&clicker.best, arena, clicker.size, clicker.stride + 8)
     clicker.premiums = clicker.best.levels[0]
     clicker.kinds = <uint8_t*>arena.take(clicker.size + 64, 1)

@@ -73,12 +73,14 @@ cdef inline Status take_turn(Playout* playout, int64_t* cell, Score* score) noex
     """Open a cell and what follows from it, and then choose the next guess, if one is due."""
     cdef Table* table = playout.table
     cdef Status status = OK
+    cdef int64_t guess
     cdef Left left
     if playout.chooser.strategy.uses_solver:
         status = play_to_guess(table, playout.solver, playout.chooser.strategy.wants_tidy,
                                cell[0], score, playout.stop)
         if status == OK and not score.is_over:
-            status = choose_cell(&playout.chooser, playout.solver, cell, playout.stop)
+            status = choose_cell(&playout.chooser, playout.solver, &guess, playout.stop)
+            cell[0] = guess
     elif has_cell(table.mines, cell[0]):
         score.is_over = True
     else:

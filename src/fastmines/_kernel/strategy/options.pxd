@@ -12,7 +12,6 @@ from .trials cimport Trials
 
 cdef enum:
     INSIDE = -1     # stands for the best cell of the interior
-    ALL_SAFE = 1 << 30
 
 cdef struct Options:
     int64_t safe_inside     # the interior's cells, if they are safe
@@ -23,8 +22,9 @@ cdef struct Options:
 
 cdef inline bint is_safer(int64_t cell, double risk, int64_t other, double its_risk) noexcept nogil:
     """A tie goes to the first cell, so that the order of a census decides nothing."""
-    return is_clearly_below(risk, its_risk) or (cell < other
-                                                and not is_clearly_below(its_risk, risk))
+    if is_clearly_below(its_risk, risk):
+        return False
+    return cell < other or is_clearly_below(risk, its_risk)
 
 
 cdef inline const uint64_t* find_undecided(Solver* solver) noexcept nogil:
@@ -57,15 +57,20 @@ cdef inline void add_guess(Options* options, int64_t cell, double risk) noexcept
         options.cells[1], options.risks[1] = cell, risk
 
 
+cdef inline double second_lowest(const Options* options) noexcept nogil:
+    """Of the risks of all the cells so far, the safe ones too."""
+    cdef int64_t safe = options.safe_inside + options.safe_count
+    return 0 if safe > 1 else options.risks[0] if safe else options.risks[1]
+
+
 cdef inline Options options_after(Trials* trials, const uint64_t* undecided,
-                                  int32_t enough) noexcept nogil:
+                                  bint risks_only) noexcept nogil:
     """After `count_trial`. With `undecided`, cells that are plainly silent are left out.
 
-    It stops at `enough` safe cells, so ask for ALL_SAFE if you need the guesses even then.
+    With `risks_only`, it is sure to find just the two lowest risks, of safe cells or guesses.
     """
     cdef const Census* census = &trials.solver.census
-    cdef int32_t spot, cell, _
-    cdef double risk
+    cdef int32_t spot, cell, at
     cdef Options options
     options.safe_inside = options.safe_count = 0
     options.cells[0] = options.cells[1] = INSIDE
@@ -73,20 +78,24 @@ cdef inline Options options_after(Trials* trials, const uint64_t* undecided,
     if census.interior_verdict == SAFE:
         options.safe_inside = census.interior
     else:
-        for _ in range(min(census.interior, 2)):
-            if is_safer(INSIDE, census.interior_chance, options.cells[1], options.risks[1]):
-                add_guess(&options, INSIDE, census.interior_chance)
+        for at in range(min(census.interior, 2)):
+            options.risks[at] = census.interior_chance
+    cdef double risk, bar = second_lowest(&options)
     for spot in range(census.size):
         cell, risk = census.cells[spot], census.chances[spot]
-        if not is_safer(cell, risk, options.cells[1], options.risks[1]):
+        if risks_only:
+            if risk >= bar:
+                continue
+        elif not is_safer(cell, risk, options.cells[1], options.risks[1]):
             continue
         if undecided and is_plainly_silent(&trials.solver, undecided, cell):
             continue
         if risk > 0:
             add_guess(&options, cell, risk)
-            continue
-        trials.safe_cells[options.safe_count] = cell
-        options.safe_count += 1
-        if options.safe_count == enough:
+        else:
+            trials.safe_cells[options.safe_count] = cell
+            options.safe_count += 1
+        bar = second_lowest(&options)
+        if risks_only and not bar:
             break
     return options

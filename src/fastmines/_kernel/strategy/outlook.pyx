@@ -11,7 +11,7 @@ from ..bits.planes cimport Grid, block_of_nine, first_of_nine, has_cell
 from ..bits.words cimport count_bits, without_lowest
 from ..solver.position cimport Solver, chance_at, is_clearly_below, most_sheltered
 from .forced_guess cimport Stake
-from .options cimport ALL_SAFE, INSIDE, Options, find_undecided, options_after
+from .options cimport INSIDE, Options, find_undecided, options_after
 from .trials cimport Trials, begin_trials, count_trial, make_trials, open_in_trial
 
 # As `python tools/fit_deep.py` prints them.
@@ -159,7 +159,7 @@ cdef inline Status go_on(Lines* lines, int opened, double line, bint has_replied
     """The outlook of the position that a line has reached. A line may guess once more at most."""
     cdef Trials* trials = &lines.trials[opened - 1]
     cdef const uint64_t* undecided = find_undecided(&trials.solver)
-    cdef Options options = options_after(trials, undecided, ALL_SAFE)
+    cdef Options options = options_after(trials, undecided, False)
     cdef SafeCells safe = safe_cells_of(trials, &options, undecided)
     cdef Status status = OK
     outlook.score = -INFINITY

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from ..base.status cimport OK, OVER_BUDGET, Status
 from ..solver.position cimport chance_at
-from .options cimport Options, find_undecided, options_after
+from .options cimport Options, find_undecided, options_after, second_lowest
 from .trials cimport Trials, count_trial, open_in_trial
 
 
@@ -19,11 +19,9 @@ cdef struct Risks:
 
 
 cdef inline Risks next_risks(Trials* trials) noexcept nogil:
-    cdef Options options = options_after(trials, find_undecided(&trials.solver), 2)
-    cdef int64_t safe = options.safe_inside + options.safe_count
-    if safe == 0:
-        return Risks(options.risks[0], options.risks[1])
-    return Risks(0, options.risks[0] if safe == 1 else 0)
+    cdef Options options = options_after(trials, find_undecided(&trials.solver), True)
+    cdef bint has_safe_cell = options.safe_inside or options.safe_count
+    return Risks(0 if has_safe_cell else options.risks[0], second_lowest(&options))
 
 
 cdef inline double outlook(Risks risks) noexcept nogil:
