@@ -83,7 +83,7 @@ def generate_c() -> None:
             "language_level": 3,
             "cdivision": True,
             "auto_pickle": False,
-            # docs/development.md has the rules that keep this true.
+            # docs/internals/kernel.md has the rules that keep this true.
             "freethreading_compatible": True,
             # Function objects with signatures are a third of a module's compile time, so only the
             # modules with public functions ask for them.

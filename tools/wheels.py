@@ -1,6 +1,6 @@
 """Builds wheels from the sdist, and tests each in a new environment of its platform.
 
-It runs on Linux x86-64. docs/platforms.md says what it needs.
+It runs on Linux x86-64. docs/internals/releases.md says what it needs.
 """
 
 import argparse
@@ -213,7 +213,7 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"a free-threaded wheel for {name} cannot be checked here")
         for program in ["micromamba", *PLATFORMS[name].programs]:
             if not shutil.which(program):
-                parser.error(f"{name} needs {program}: see docs/platforms.md")
+                parser.error(f"{name} needs {program}: see docs/internals/releases.md")
     return arguments
 
 

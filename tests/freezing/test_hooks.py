@@ -61,4 +61,4 @@ def test_a_frozen_program_reads_files_and_holds_the_browser_game(frozen):
     words = ["analyze", ROOT / "examples/board.json"]
     assert output_of(frozen, *words) == output_of(sys.executable, "-m", "fastmines", *words)
     page = Path(fastmines.__file__).with_name("_web") / "page"
-    assert set(os.listdir(frozen.parent / "_internal/fastmines/web/page")) == set(os.listdir(page))
+    assert set(os.listdir(frozen.parent / "_internal/fastmines/_web/page")) == set(os.listdir(page))

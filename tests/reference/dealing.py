@@ -1,4 +1,4 @@
-"""The dealer, written from docs/dealing.md."""
+"""The dealer, written from docs/internals/dealing.md."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The repair dealer, written from docs/dealing.md, and a player who checks its promise."""
+"""The repair dealer, written from docs/internals/dealing.md, and a player who checks its promise."""
 
 from itertools import product
 

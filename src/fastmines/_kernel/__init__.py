@@ -1,4 +1,4 @@
-"""The compiled kernel, and the choice of its back end. docs/development.md has a map.
+"""The compiled kernel, and the choice of its back end. docs/internals/kernel.md has a map.
 
 The folders here hold the modules that one build serves. Each back end has the rest in a folder of
 its own name. A folder's `__path__` names only the chosen build and the shared one, so every import

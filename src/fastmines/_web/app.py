@@ -1,4 +1,4 @@
-"""The routes. docs/browser.md lists them."""
+"""The routes. docs/routes.md lists them."""
 
 import asyncio
 import secrets

@@ -9,7 +9,7 @@ def checksums(folder, compiler, flags, emulator=()):
     program, include = folder / "primitives", ROOT / "src/fastmines/_kernel/include"
     options = ["-O2", "-std=c11", "-Wall", "-Werror", f"-I{include}", *flags]
     subprocess.run(
-        [compiler, *options, ROOT / "tests/kernel/primitives.c", "-o", program], check=True
+        [compiler, *options, ROOT / "tests/kernel/bits/primitives.c", "-o", program], check=True
     )
     return subprocess.check_output([*emulator, program], text=True).splitlines()
 

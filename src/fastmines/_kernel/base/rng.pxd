@@ -1,4 +1,4 @@
-# Random numbers. docs/dealing.md specifies these, and a seed's layouts depend on every detail.
+# Random numbers. docs/internals/dealing.md specifies these. A seed's layouts need every detail.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 

@@ -1,5 +1,5 @@
-# Changes a layout until proof clears it. docs/dealing.md specifies the method, which must never
-# change: so it has rules of its own, and owes nothing to the solver.
+# Changes a layout until proof clears it. docs/internals/dealing.md specifies the method, which
+# must never change: so it has rules of its own, and owes nothing to the solver.
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 

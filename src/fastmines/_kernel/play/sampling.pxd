@@ -1,4 +1,4 @@
-# Uniformly random layouts. docs/dealing.md specifies the method, which must never change.
+# Uniformly random layouts. docs/internals/dealing.md specifies the method, which must never change.
 
 from libc.stdint cimport int64_t, uint64_t
 
