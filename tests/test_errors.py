@@ -76,4 +76,5 @@ def test_a_format_error_has_its_parts_as_fields(data, cause, fields):
         assert error.cause.startswith(cause)
         assert (error.cell, error.row, error.mark) == fields
         assert str(error) == ". ".join(filter(None, [error.cause, error.advice]))
+        assert cause.removeprefix("a.txt: ") in repr(error)
         assert isinstance(error, MissingTotal) == ("total" in cause)

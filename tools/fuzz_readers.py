@@ -12,8 +12,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["fastmines._formats", "fastmines.recordings"]):
-    from fastmines import FormatError, files, recordings
+    from fastmines import FormatError, recordings
     from fastmines import _formats as formats
+    from fastmines._formats import arrays
 
 REPLAYS = runpy.run_path(str(Path(__file__).parents[1] / "tests/formats/replays.py"))["REPLAYS"]
 # The first byte of an input picks how the reader is chosen, and its top bit adds marks.
@@ -52,14 +53,14 @@ def read(data: bytes) -> None:
     with suppress(FormatError):
         document = formats.parse(data[1:], name, format, MARKS if has_marks else None)
         with suppress(FormatError):
-            files.layouts_of(document)
+            arrays.layouts_of(document)
         for grid in document.grids:
             for mines in (None, 2):
                 with suppress(FormatError):
-                    files.position_of(grid, mines)
+                    arrays.position_of(grid, mines)
             with suppress(FormatError):
                 grid.board()
-            files.layout_of(grid)
+            arrays.layout_of(grid)
         if document.tapes:
             recordings.parse_recordings(data[1:], name, format=format)
 

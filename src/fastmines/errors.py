@@ -48,31 +48,33 @@ class WrongIndex(BadInput, IndexError):
 class FormatError(WrongValue):
     """A file or text does not hold what its format calls for, or could mean two things.
 
-    A message that names a `cell` or a `row` is given as two parts, to go before and after that
-    name. `mark` is the mark in doubt, and `advice` says what option would settle it.
+    A `cell` or a `row` is named between the `text` and the `rest`. `mark` is the mark in doubt, and
+    `advice` ends the message with the option that would settle it.
     """
 
     def __init__(
         self,
-        *parts: str,
+        text: str = "",
+        rest: str = "",
+        *,
         cell: Cell | None = None,
         row: int | None = None,
         mark: str | None = None,
         advice: str = "",
     ) -> None:
-        super().__init__(*parts)
+        name = str(cell) if cell else "" if row is None else f"row {row}"
+        super().__init__(f"{text}{name}{rest}. {advice}" if advice else f"{text}{name}{rest}")
         self.cell, self.row, self.mark, self.advice = cell, row, mark, advice
-
-    def _cause_naming(self, cell_or_row: str) -> str:
-        return self._placed(cell_or_row.join(map(str, self.args)))
+        self._around_name = text, rest
 
     @property
     def cause(self) -> str:
         """The message without its advice."""
-        return self._cause_naming(str(self.cell) if self.cell else f"row {self.row}")
+        return str(self).removesuffix(f". {self.advice}")
 
-    def __str__(self) -> str:
-        return f"{self.cause}. {self.advice}" if self.advice else self.cause
+    def _cause_naming(self, cell_or_row: str) -> str:
+        """For those who count cells in another way."""
+        return self._placed(cell_or_row.join(self._around_name))
 
 
 class MissingTotal(FormatError):

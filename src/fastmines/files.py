@@ -12,7 +12,7 @@ from fastmines import _formats as formats
 from fastmines._core.types import AnyPath, Board, Layout, LayoutLike
 from fastmines._formats.arrays import Position, encode, layouts_of, position_of
 from fastmines._formats.disk import check_size, read_file, write_file
-from fastmines._formats.grids import Document
+from fastmines._formats.grids import Document, naming
 from fastmines.errors import MissingTotal as MissingTotal
 
 _Marks = Mapping[str, str] | Mapping[int, str] | None
@@ -22,7 +22,7 @@ def read_board(
     path: AnyPath, marks: _Marks = None, *, format: str | None = None, key: str | None = None
 ) -> Board:
     """The one board in a file. A layout becomes a board with every cell hidden."""
-    with formats.naming(os.fsdecode(path)):
+    with naming(os.fsdecode(path)):
         return [list(row) for row in _read(path, format, marks, key).only_grid().board()]
 
 
@@ -30,7 +30,7 @@ def read_layouts(
     path: AnyPath, marks: _Marks = None, *, format: str | None = None, key: str | None = None
 ) -> list[Layout]:
     """Every layout in a file. A board's mines are its `M` and `X` cells."""
-    with formats.naming(os.fsdecode(path)):
+    with naming(os.fsdecode(path)):
         return layouts_of(_read(path, format, marks, key))
 
 
@@ -48,7 +48,7 @@ def read_position(
     If neither the file nor `mines` gives a total, this raises `MissingTotal`, or with
     `needs_total=False` gives None for it.
     """
-    with formats.naming(os.fsdecode(path)):
+    with naming(os.fsdecode(path)):
         grid = _read(path, format, marks, key).only_grid()
         return position_of(grid, mines, needs_total=needs_total)
 
@@ -64,7 +64,7 @@ def parse_position(
     needs_total: bool = True,
 ) -> Position:
     """As `read_position`, from a file's bytes. Its `name` gives a suffix, and starts each error."""
-    with formats.naming(name):
+    with naming(name):
         check_size(len(data))
         grid = formats.parse(data, name, format, marks, key).only_grid()
         return position_of(grid, mines, needs_total=needs_total)
@@ -75,7 +75,7 @@ def write_layouts(
 ) -> None:
     """Write a layout, a stack or a list of layouts. After an error the file is as it was."""
     name = os.fsdecode(path)
-    with formats.naming(name):
+    with naming(name):
         write_file(name, encode(formats.writer_for(name, format), layouts))
 
 

@@ -15,7 +15,7 @@ from fastmines._core.verdicts import block_around
 from fastmines._core.wording import ENDINGS
 from fastmines._formats.arrays import layout_of
 from fastmines._formats.disk import check_size, read_file
-from fastmines._formats.grids import Document
+from fastmines._formats.grids import Document, naming
 from fastmines._formats.mouse import Ending, Kind, Tape, clicks_of
 from fastmines._kernel.metrics.zini import count_unsolved
 from fastmines.errors import FormatError
@@ -56,7 +56,7 @@ class Recording(HoldsArrays):
 
     @staticmethod
     def _of(document: Document, number: int) -> "Recording":
-        with formats.naming(f"game {number}" if len(document.tapes) > 1 else ""):
+        with naming(f"game {number}" if len(document.tapes) > 1 else ""):
             return _played(layout_of(document.grids[number]), document.tapes[number]())
 
     @property
@@ -101,13 +101,13 @@ class Recording(HoldsArrays):
 def read_recordings(path: AnyPath, *, format: str | None = None) -> list[Recording]:
     """The games in an AVF, RMV, EVF, EVFS, MVF or RAWVF file. Only EVFS holds more than one."""
     name = os.fsdecode(path)
-    with formats.naming(name):
+    with naming(name):
         return _recordings_in(formats.parse(read_file(name), name, format))
 
 
 def parse_recordings(data: bytes, name: str = "", *, format: str | None = None) -> list[Recording]:
     """As `read_recordings`, from a file's bytes. Its `name` gives a suffix, and starts errors."""
-    with formats.naming(name):
+    with naming(name):
         check_size(len(data))
         return _recordings_in(formats.parse(data, name, format))
 

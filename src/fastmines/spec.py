@@ -8,6 +8,8 @@ from fastmines._core.checks import whole_number
 from fastmines._core.limits import MOST_CELLS
 from fastmines.errors import WrongType, WrongValue
 
+_LONGEST_NAMED = 2**64  # side in a message, as Python refuses to print a very long product
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -18,7 +20,8 @@ class Spec:
     mines: int
 
     def __post_init__(self) -> None:
-        rows, cols = whole_number(self.rows, "rows", 1), whole_number(self.cols, "cols", 1)
+        rows = whole_number(self.rows, "rows", 1, _LONGEST_NAMED)
+        cols = whole_number(self.cols, "cols", 1, _LONGEST_NAMED)
         vars(self).update(rows=rows, cols=cols, mines=whole_number(self.mines, "mines"))
         if rows * cols > MOST_CELLS:
             raise WrongValue(

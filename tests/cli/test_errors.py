@@ -55,3 +55,16 @@ def test_the_users_own_error_keeps_its_traceback_whatever_its_type(name, words, 
 def test_a_wrong_answer_is_one_line(tmp_path):
     done = command("simulate", "expert", "--strategy", f"{__name__}:answers_wrongly", cwd=tmp_path)
     assert_one_line_error(done, "must be integers", "not None")
+
+
+def test_a_number_too_long_to_print_is_bad_input(tmp_path):
+    (tmp_path / "long.json").write_text(f'{{"board": ["*."], "mines": 0x{"f" * 4000}}}')
+    assert_one_line_error(command("count", "long.json", cwd=tmp_path), "no plain value")
+    assert_one_line_error(command("deal", "expert", "--rows", "9" * 4300), "rows must be at most")
+
+
+def test_a_plot_whose_program_is_missing_is_no_bug(monkeypatch, tmp_path):
+    pytest.importorskip("matplotlib")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    done = command("simulate", "beginner", "--games", 3, "--plot", "a.pgf", cwd=tmp_path)
+    assert done.stderr.startswith("fastmines: a.pgf: ")

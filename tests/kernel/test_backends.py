@@ -17,12 +17,18 @@ needs_avx2 = pytest.mark.skipif(
 )
 
 
+# A run for each of these, so that the runs spread over the cores.
+FOLDERS = [f"tests/kernel/{name}" for name in ("analysis", "play", "reveal", "strategy")]
+PARTS = {folder: [folder] for folder in FOLDERS} | {
+    "the rest": [f"--ignore={folder}" for folder in FOLDERS]
+}
+
+
+@pytest.mark.parametrize("part", PARTS)
 @pytest.mark.parametrize("backend", OTHERS)
-def test_every_other_back_end_gives_the_same_answers(backend):
-    done = python(
-        *["-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "every_backend and not slow"],
-        env={"FASTMINES_BACKEND": backend},
-    )
+def test_every_other_back_end_gives_the_same_answers(backend, part):
+    options = ["-q", "-p", "no:cacheprovider", "-m", "every_backend and not slow"]
+    done = python("-m", "pytest", *options, *PARTS[part], env={"FASTMINES_BACKEND": backend})
     assert done.returncode == 0, done.stdout + done.stderr
 
 

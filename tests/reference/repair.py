@@ -1,4 +1,4 @@
-"""The repair dealer, written from docs/internals/dealing.md, and a player who checks its promise."""
+"""Repair, as docs/internals/dealing.md specifies it."""
 
 from itertools import product
 

@@ -66,8 +66,8 @@ def _analysis_of(arguments: argparse.Namespace) -> Analysis:
     try:
         view, mines = read_position_argument(arguments, needs_total=has_total)
     except MissingTotal as error:
-        error.advice = "Give it with --mines N, or do without it by --no-total or --density P"
-        raise
+        advice = "Give it with --mines N, or do without it by --no-total or --density P"
+        raise MissingTotal(error.cause, advice=advice) from None
     options = {name: getattr(arguments, name) for name in ("strategy", "trust_flags", "density")}
     try:
         return analyze(view, mines if has_total else None, **options)
@@ -113,7 +113,8 @@ def _worth_printing(candidates: list[Candidate]) -> list[Candidate]:
 
 def _row_of(candidate: Candidate) -> list[object]:
     progress = "?" if candidate.progress is None else f"{candidate.progress:.1%}"
-    notes = ["forced 50/50"] * candidate.forced + ["tells nothing"] * candidate.silent
+    traits = {"forced 50/50": candidate.forced, "tells nothing": candidate.silent}
+    notes = [note for note, holds in traits.items() if holds]
     # Such a score only restates the risk, and would seem to beat those above it.
     score = "-" if candidate.basis in ("safety", "forced guess") else f"{candidate.score:.4f}"
     figures = [score, f"{candidate.risk:.1%}", progress]

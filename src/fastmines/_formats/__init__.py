@@ -26,7 +26,6 @@ from fastmines._formats import (
 )
 from fastmines._formats.causes import real_cause
 from fastmines._formats.grids import Document, Rows
-from fastmines._formats.grids import naming as naming
 from fastmines._formats.marks import checked_marks
 from fastmines._formats.text import Sample, decode
 from fastmines.errors import FormatError, WrongType

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from fastmines._formats.grids import Document, FileGrid
+from fastmines._formats.grids import Document, FileGrid, naming
 from fastmines._formats.mouse import Ending, Event, Tape
 from fastmines._formats.replays import (
     ACTIONS,
@@ -110,10 +110,8 @@ def recognise_set(sample: Sample) -> bool:
 def read_set(data: bytes) -> Document:
     games = []
     for number, game in enumerate(_games_in(data)):
-        try:
+        with naming(f"game {number}"):
             games.append(read(game))
-        except FormatError as error:
-            raise FormatError(f"game {number}: {error}") from None
     if not games:
         raise FormatError("the set holds no game")
     return Document([game.grids[0] for game in games], tapes=[game.tapes[0] for game in games])

@@ -70,7 +70,7 @@ class FileGrid(NamedTuple):
                     cell=(row, col),
                 )
             if cells[row * cols + col] != ord("E"):
-                raise FormatError(f"mine {number} repeats the one at ", "", cell=(row, col))
+                raise FormatError(f"mine {number} repeats the one at ", cell=(row, col))
             cells[row * cols + col] = ord("M")
         return cls(bytes(cells), cols)
 

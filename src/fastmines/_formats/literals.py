@@ -22,6 +22,7 @@ _ROW = rf"\[\s*+(?:{_CELL})(?:(?:,\s*+(?:{_CELL}))++,?|(?:\s++(?:{_CELL}))*+)\s*
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _MOST_DEPTH = 20
+_MOST_BITS = 1000  # of an integer: Python refuses to print a very long one, as in a message
 
 
 def values_in(text: str) -> list[Found]:
@@ -76,7 +77,9 @@ def _items(words: Iterator[tuple[int, int, str]], closer: str, depth: int) -> li
 
 def _value(words: Iterator[tuple[int, int, str]], line: int, word: str, depth: int) -> Any:
     if not (word[-1] in _CLOSERS and re.fullmatch(_OPENER, word)):
-        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        with suppress(
+            ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError
+        ):
             is_row = word[0] == "[" and re.fullmatch(_ROW, word)
             return [*map(_atom, re.findall(_CELL, word))] if is_row else _atom(word)
         raise FormatError(f"line {line}: {word!r:.40} is no plain value, and nothing is evaluated")
@@ -94,4 +97,7 @@ def _atom(word: str) -> Any:
 
     if word.replace(".", "_").isidentifier() and word[0] != ".":  # such as `nan`: a mark
         return _CONSTANTS.get(word.removeprefix("np.").rstrip("_").lower(), word)
-    return value.decode("latin-1") if isinstance(value := literal_eval(word), bytes) else value
+    value = literal_eval(word)
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+        raise OverflowError
+    return value.decode("latin-1") if isinstance(value, bytes) else value

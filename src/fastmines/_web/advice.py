@@ -24,7 +24,8 @@ def evidence(view: View, numbers: list[Cell], with_total: bool) -> str:
     parts = [f"the {view[cell]} at {named(cell)}" for cell in numbers[:_MOST_NAMED]]
     if len(numbers) > _MOST_NAMED:
         parts[1:] = [f"{len(numbers) - 1} other marked numbers"]
-    return " with ".join(filter(None, [" and ".join(parts), "the total of mines" * with_total]))
+    total = "the total of mines" if with_total else ""
+    return " with ".join(filter(None, [" and ".join(parts), total]))
 
 
 def chances_from(analysis: Analysis) -> list[float]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from fastmines import _formats as formats
 from fastmines._formats.arrays import position_of
-from fastmines._formats.grids import Document, FileGrid, Kind
+from fastmines._formats.grids import Document, FileGrid, Kind, naming
 from fastmines._formats.marks import marks_from
 from fastmines._web.advice import named
 from fastmines._web.positions import as_position
@@ -69,7 +69,7 @@ def _boards_in(document: Document) -> Json:
 
 def _each_position_in(document: Document) -> Iterator[Json]:
     for number, grid in enumerate(document.grids, 1):
-        with formats.naming(f"board {number}"):
+        with naming(f"board {number}"):
             position = _position_in(grid)
         yield position
 
@@ -98,7 +98,7 @@ def _errors_for_the_page(name: str) -> Iterator[None]:
     try:
         yield
     except FormatError as error:
-        with formats.naming(name):
+        with naming(name):
             raise FormatError(_reworded(error)) from None
 
 

@@ -39,7 +39,7 @@ def add_dealing_options(
     layouts.add_argument(
         "--repair",
         action="store_true",
-        help="move mines until no guess is needed: works at any density, but is not uniform",
+        help="move mines until no guess is needed: works on dense boards, but is not uniform",
     )
 
 

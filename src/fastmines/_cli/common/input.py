@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastmines import _formats as formats
 from fastmines._formats.disk import read_file, read_stream
-from fastmines._formats.grids import Document
+from fastmines._formats.grids import Document, naming
 from fastmines._formats.marks import marks_from
 from fastmines.errors import BadInput
 
@@ -61,7 +61,7 @@ def reading(
     path: str, format: str | None, marks: Mapping[str, str] | None = None, key: str | None = None
 ) -> Iterator[Document]:
     """Format errors within the block name the file too."""
-    with formats.naming("standard input" if path == "-" else path):
+    with naming("standard input" if path == "-" else path):
         data = read_stream(sys.stdin.buffer) if path == "-" else read_file(path)
         yield formats.parse(data, path, format, marks, key)
 

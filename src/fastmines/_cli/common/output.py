@@ -57,7 +57,9 @@ def is_closed_pipe(error: BaseException) -> bool:
 def check_writable(path: str, *, in_place: bool = False) -> None:
     """Refuses a bad name before the work is done, and leaves an old file as it is."""
     folder, exists = os.path.dirname(os.path.realpath(path)), os.path.exists(path)
-    needed = [path] * exists + [folder] * (not (exists and in_place))
+    needed = [path] if exists else []
+    if not (exists and in_place):
+        needed.append(folder)
     is_file_name = os.path.basename(path) and not os.path.isdir(path)
     if not (is_file_name and os.path.isdir(folder) and all(os.access(p, os.W_OK) for p in needed)):
         raise OSError(f"{path}: cannot write there")

@@ -46,7 +46,10 @@ class Plot:
             title = self._win_rate_by_mines(runs)
         self.figure.suptitle(title)
         picture = io.BytesIO()
-        self.figure.savefig(picture, format=self.suffix[1:])
+        try:
+            self.figure.savefig(picture, format=self.suffix[1:])
+        except RuntimeError as error:  # a format's own program is missing, as TeX for PGF
+            raise OSError(f"{self.file}: {error}") from None
         write_file(self.file, picture.getvalue())
 
     def _win_rate_by_bbbv(self, result: Result, games: Counts, wins: Counts) -> str:

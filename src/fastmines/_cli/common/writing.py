@@ -10,6 +10,7 @@ from fastmines._cli.common.output import print_json, report_error
 from fastmines._core.types import Layout
 from fastmines._formats.arrays import encode
 from fastmines._formats.disk import write_file
+from fastmines._formats.grids import naming
 from fastmines.errors import WrongValue
 
 
@@ -22,12 +23,12 @@ class Destination:
             if format not in (None, "json"):
                 raise WrongValue(f"standard output cannot take both JSON and {format}")
             format = "json"
-        with formats.naming(path):
+        with naming(path):
             self.writer = formats.writer_for(path, format)
 
     def write(self, layouts: Iterable[Layout], summary: dict[str, Any]) -> None:
         with (
-            formats.naming("standard output" if self.path == "-" else self.path),
+            naming("standard output" if self.path == "-" else self.path),
             warnings.catch_warnings(record=True, action="always", category=UserWarning) as caveats,
         ):
             data = encode(self.writer, layouts)

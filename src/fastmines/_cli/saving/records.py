@@ -32,7 +32,7 @@ class Recorder:
     def add(self, records: NDArray[np.void], mines: int) -> None:
         """If it fails, nothing is added."""
         if self.path:
-            self._write(records, f"{mines}," * self.with_mines)
+            self._write(records, f"{mines}," if self.with_mines else "")
         games = np.bincount(records["bbbv"])
         wins = np.bincount(records["bbbv"][records["won"]], minlength=len(games))
         self.by_bbbv = added(self.by_bbbv, {"games": games, "wins": wins})
@@ -40,7 +40,8 @@ class Recorder:
     def _write(self, records: Any, prefix: str) -> None:
         table = np.column_stack([records[name] for name in _COLUMNS])
         line = prefix.encode() + b"%d,%d,%d,%d,%d\n"
-        header = "" if self._size else "mines," * self.with_mines + ",".join(_COLUMNS) + "\n"
+        names = ("mines", *_COLUMNS) if self.with_mines else _COLUMNS
+        header = "" if self._size else ",".join(names) + "\n"
         pieces = (table[at : at + _PIECE_ROWS] for at in range(0, len(table), _PIECE_ROWS))
         rows = (line * len(piece) % tuple(piece.ravel().tolist()) for piece in pieces)
         data = b"".join([header.encode(), *rows])

@@ -38,7 +38,7 @@ cdef struct Endgame:
     int most_layouts        # that there is room for, whatever a reach allows
     uint32_t* layouts       # every set is a stretch of this list, which is sorted in place
     uint64_t* spare         # two words for each layout
-    PendingPart* parts             # a stack
+    PendingPart* parts      # a stack
     int32_t part_count
     Memo* memos
     uint64_t memo_mask
