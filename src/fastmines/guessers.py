@@ -50,7 +50,8 @@ class Positions(HoldsArrays):
         totals = checked_totals(mines, shown)
         chances, exact = weigh(shown, totals)
         indices = np.arange(len(shown), dtype=np.int64)
-        turns = np.column_stack([indices, np.zeros_like(indices)])
+        turns = np.zeros((len(shown), 2), np.int64)
+        turns[:, 0] = indices
         return cls(shown, chances, indices, totals, exact, 0, turns)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -8,8 +8,6 @@ from fastmines._core.checks import whole_number
 from fastmines._core.limits import MOST_CELLS
 from fastmines.errors import WrongType, WrongValue
 
-_LONGEST_NAMED = 2**64  # side in a message, as Python refuses to print a very long product
-
 
 @dataclass(frozen=True)
 class Spec:
@@ -20,14 +18,10 @@ class Spec:
     mines: int
 
     def __post_init__(self) -> None:
-        rows = whole_number(self.rows, "rows", 1, _LONGEST_NAMED)
-        cols = whole_number(self.cols, "cols", 1, _LONGEST_NAMED)
+        rows, cols = whole_number(self.rows, "rows", 1), whole_number(self.cols, "cols", 1)
         vars(self).update(rows=rows, cols=cols, mines=whole_number(self.mines, "mines"))
         if rows * cols > MOST_CELLS:
-            raise WrongValue(
-                f"a board has at most {MOST_CELLS} cells, "
-                f"but {self.rows}x{self.cols} has {self.cells}"
-            )
+            raise WrongValue(f"a board has at most {MOST_CELLS} cells, but {rows}x{cols} has more")
         if self.mines >= rows * cols:
             mines = "1 mine leaves" if self.mines == 1 else f"{self.mines} mines leave"
             raise WrongValue(

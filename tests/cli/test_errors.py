@@ -60,7 +60,7 @@ def test_a_wrong_answer_is_one_line(tmp_path):
 def test_a_number_too_long_to_print_is_bad_input(tmp_path):
     (tmp_path / "long.json").write_text(f'{{"board": ["*."], "mines": 0x{"f" * 4000}}}')
     assert_one_line_error(command("count", "long.json", cwd=tmp_path), "no plain value")
-    assert_one_line_error(command("deal", "expert", "--rows", "9" * 4300), "rows must be at most")
+    assert_one_line_error(command("deal", "expert", "--rows", "9" * 4300), "a board has at most")
 
 
 def test_a_plot_whose_program_is_missing_is_no_bug(monkeypatch, tmp_path):

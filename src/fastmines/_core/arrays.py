@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -64,8 +65,8 @@ def as_stacks(source: Any) -> list[Layout]:
     if isinstance(source, Iterable) and not (is_array or isinstance(source, str | bytes)):
         source = list(source)
     if isinstance(source, list) and (not source or len(_shape_of(source[0], "layout")) == 2):
-        stretches = groupby(map(as_layout, source), np.shape)
-        return [np.stack(list(layouts)) for _, layouts in stretches]
+        stretches = groupby(map(as_layout, source), attrgetter("shape"))
+        return [np.array(list(layouts)) for _, layouts in stretches]
     layouts = as_layouts(source)
     return [layouts if layouts.ndim == 3 else layouts[None]]
 
