@@ -7,6 +7,10 @@ shift
 site=$PWD/build/sanitize/site
 sanitizers="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 
+# setuptools would leave the modules that have since moved or gone.
+mkdir -p "$site"
+find "$site" -name '*.py' -delete
+
 CC=gcc CFLAGS=$sanitizers LDFLAGS=$sanitizers FASTMINES_CHECKED=1 "$python" setup.py --quiet \
     build --build-base build/sanitize --build-lib "$site"
 
