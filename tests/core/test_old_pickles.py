@@ -154,8 +154,8 @@ def test_environments_of_format_2_open_in_a_fresh_process_and_play_on(more):
     assert old["vector env"].step(np.arange(4))[0].shape == (4, 9, 9)
 
 
-def test_old_and_new_pickles_explain_themselves():
-    for analysis, _ in load("0.1.0-environments")["analyses"]:
+def test_old_and_new_pickles_explain_themselves(more):
+    for analysis, _ in more["analyses"]:
         assert analysis.candidates[0].cell == analysis.best
         assert analysis.outcomes(analysis.best).sum() == pytest.approx(
             1 - analysis.probabilities[analysis.best]
