@@ -6,6 +6,7 @@ so that the drop-in reveal starts without NumPy.
 PYTEST_DONT_REWRITE: our pytest plugin would else cause a warning where we were imported first.
 """
 
+import sys as _sys
 from importlib import import_module as _import_module
 from importlib.machinery import PathFinder as _PathFinder
 
@@ -29,4 +30,9 @@ def __dir__() -> list[str]:
 
 
 # A back end that cannot run is reported here, at once.
-_import_module("fastmines._kernel.reveal.lists")
+_lists = _import_module("fastmines._kernel.reveal.lists")
+
+# Up to format 3, a pickled `Solution` or `MissingTotal` names these, and no module that is left.
+_sys.modules["fastmines.solution"] = _lists
+_sys.modules["fastmines.formats"] = _import_module("fastmines.errors")
+_sys.modules["fastmines.formats._grids"] = _sys.modules["fastmines.formats"]

@@ -223,3 +223,15 @@ def test_environments_of_format_3_open_in_a_fresh_process_and_hold_plain_specs(m
     assert old["spec"] == fresh.spec
     assert old["vector env"].step(np.arange(4))[0].shape == (4, 9, 9)
     assert b"fastmines._" not in pickle.dumps([old, more])
+
+
+@pytest.mark.parametrize(
+    ("name", "expression", "expected"),
+    [
+        ("solution", "old.updateBoard([['E', 'M']], (0, 0))", "[['1', 'M']]"),
+        ("missing-total", "type(old), old", "<class 'fastmines.errors.MissingTotal'> pasted: the"),
+    ],
+)
+def test_objects_whose_module_is_gone_open_in_a_fresh_process(name, expression, expected):
+    script = f"import pickle; old = pickle.load(open('tests/pickles/format-3-{name}.pickle', 'rb'))"
+    assert python("-c", f"{script}; print({expression})").stdout.startswith(expected)
