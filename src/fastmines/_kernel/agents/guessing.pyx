@@ -10,7 +10,7 @@ from ..base.rng cimport NOISE, Stream, draw_fraction, stream_for
 from ..base.status cimport OK, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..base.views cimport HIDDEN
-from ..bits.planes cimport Grid, has_cell, make_plane
+from ..bits.planes cimport Grid, cell_of_flat, has_cell, make_plane
 from ..bits.words cimport bits_from, low_bits
 from ..metrics.bbbv cimport Ruler, make_ruler
 from ..play.dealer cimport Dealer
@@ -119,7 +119,7 @@ cdef class Tables:
                     f"the guess {guess} for game {seat.index} is outside the board: "
                     f"flat indices run from 0 to {grid.rows * grid.cols - 1}"
                 )
-            seat.cell = guess // grid.cols * grid.pitch + guess % grid.cols
+            seat.cell = cell_of_flat(grid, guess)
             if not (has_cell(seat.unknown, seat.cell) or has_cell(seat.mines, seat.cell)):
                 raise WrongValue(
                     f"the guess {guess} for game {seat.index} is cell {divmod(guess, grid.cols)}, "

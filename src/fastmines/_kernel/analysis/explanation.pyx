@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 
 from ..base.status cimport OK, OVER_BUDGET, Status, check_memory
 from ..base.stopping cimport StopFlag
-from ..bits.planes cimport Grid, block_of_nine, count_plane, flat_index, has_cell
+from ..bits.planes cimport Grid, block_of_nine, cell_of_flat, count_plane, flat_index, has_cell
 from ..bits.words cimport count_bits
 from ..solver.frontier cimport FULL_WIDTH
 from ..solver.position cimport Solver, chance_at, is_clearly_below
@@ -140,7 +140,7 @@ cdef list candidates_behind(int64_t best, tuple grounds, Lookahead* lookahead, S
     cdef dict scores = {}
     reason, figure, weighed, searched = grounds
     for at, basis, score in weighed:
-        scores[at // grid.cols * grid.pitch + at % grid.cols] = basis, score
+        scores[cell_of_flat(grid, at)] = basis, score
     begin_trials(&lookahead.trials, solver, &flag.stop)
     if reason == "two moves":
         scores = by_two_moves(&lookahead.trials, scores, flag)

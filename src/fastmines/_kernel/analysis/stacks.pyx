@@ -11,7 +11,15 @@ from ..base.rng cimport scrambled
 from ..base.status cimport OK, OVER_BUDGET, Status
 from ..base.stopping cimport should_stop
 from ..base.views cimport FLAG, HIDDEN
-from ..bits.planes cimport Grid, block_of_nine, count_plane, first_of_nine, flat_index, has_cell
+from ..bits.planes cimport (
+    Grid,
+    block_of_nine,
+    cell_of_flat,
+    count_plane,
+    first_of_nine,
+    flat_index,
+    has_cell,
+)
 from ..bits.words cimport count_bits, without_lowest
 from ..solver.census cimport spot_of
 from ..solver.position cimport Solver, first_safe_cell, hash_of
@@ -176,7 +184,7 @@ cdef Status foresee_in_one(Question question, int64_t at, void* job) noexcept no
                 return status
             begin_trials(trials, question.solver, question.stop)
             position = key_of(question.solver)
-        cell = cell // question.grid.cols * question.grid.pitch + cell % question.grid.cols
+        cell = cell_of_flat(question.grid, cell)
         key = (position + signature_of(question.solver, cell)) | 1
         seen = &foresight.memory[(key >> 32) % REMEMBERED]
         if seen.key != key:

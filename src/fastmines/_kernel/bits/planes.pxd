@@ -51,6 +51,10 @@ cdef inline int64_t flat_index(const Grid* grid, int64_t cell) noexcept nogil:
     return cell // grid.pitch * grid.cols + cell % grid.pitch
 
 
+cdef inline int64_t cell_of_flat(const Grid* grid, int64_t index) noexcept nogil:
+    return index // grid.cols * grid.pitch + index % grid.cols
+
+
 cdef inline int64_t count_plane(const Grid* grid, const uint64_t* plane) noexcept nogil:
     cdef int64_t word, count = 0
     for word in range(TILE_WORDS):      # apart, so that it is unrolled

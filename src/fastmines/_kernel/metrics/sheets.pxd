@@ -13,4 +13,4 @@ cdef struct RowRun:
 cdef struct Sheets:
     int64_t halves, pitch   # in a sheet, and in a row
     uint32_t* spare
-    RowRun* runs               # two rows of them
+    RowRun* runs            # two rows of them

@@ -7,7 +7,7 @@ from ..base.memory cimport Arena, Memory, writable
 from ..base.rng cimport GUESSING, Stream, draw_below, stream_for
 from ..base.status cimport OK, STOPPED, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
-from ..bits.planes cimport Grid, flat_index, has_cell, nth_cell
+from ..bits.planes cimport Grid, cell_of_flat, flat_index, has_cell, nth_cell
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
 from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
 from ..solver.position cimport Solver, first_safe_cell
@@ -167,8 +167,7 @@ def trace_game(Dealer dealer not None, str strategy, int64_t index, list given=N
             status = take_turn(playout, &cell, &score)
             if status == OK and not score.is_over:
                 if given is not None:
-                    row, col = divmod(given[len(guesses)], grid.cols)
-                    cell = row * grid.pitch + col
+                    cell = cell_of_flat(grid, given[len(guesses)])
                 guesses.append(flat_index(grid, cell))
     finally:
         noted, dealer.table.journal = dealer.table.journal - journal, NULL
