@@ -4,7 +4,20 @@ import pickle
 import numpy as np
 import pytest
 
-from fastmines import HIDDEN, Batch, Game, Spec, Status, analyze, deal, measure, simulate
+from fastmines import (
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    Batch,
+    Game,
+    Spec,
+    Status,
+    analyze,
+    deal,
+    measure,
+    one_hot,
+    simulate,
+)
 from tests.strategies import first_hidden
 from tests.support import together
 
@@ -151,3 +164,28 @@ def test_a_copy_plays_on_alike_and_apart(clone, start):
     twin = clone(batch)
     np.testing.assert_equal(play(twin, 1), play(batch, 1))
     assert (twin.seed, twin.index, twin.start, twin.label) == (batch.seed, 3, start, "mine")
+
+
+@pytest.mark.every_backend
+@pytest.mark.parametrize("shape", [(1, 1), (9, 9), (3, 5, 33), (0, 4, 4), (1025, 1024)])
+def test_one_hot_has_a_channel_for_each_value_and_takes_flags_for_hidden(shape):
+    views = np.random.default_rng(0).integers(-3, 9, shape, np.int8)
+    values = np.reshape([*range(9), HIDDEN, EXPLODED], (11, 1, 1))
+    expected = np.where(views == FLAG, HIDDEN, views)[..., None, :, :] == values
+    for form in (views, views.astype(float), np.asfortranarray(views)):
+        np.testing.assert_array_equal(one_hot(form), expected.astype(np.uint8), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("views", "error", "message"),
+    [
+        (np.int8([[[0, 0]], [[0, 9]]]), ValueError, r"view 1: cell \(0, 1\) is 9"),
+        ([[-4]], ValueError, r"cell \(0, 0\) is -4"),
+        ([[256]], ValueError, "is 256"),
+        ([1, 2], ValueError, "shape"),
+        ([[True]], TypeError, "whole numbers"),
+    ],
+)
+def test_one_hot_names_what_is_no_view(views, error, message):
+    with pytest.raises(error, match=message):
+        one_hot(views)

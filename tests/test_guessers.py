@@ -260,5 +260,5 @@ def test_objects_that_hold_arrays_are_told_apart_by_their_values():
 def test_a_pickled_result_is_replayed_only_by_the_function_that_played_it():
     stored = pickle.loads(pickle.dumps(result := leaning(0.01)))
     assert stored.replay(3, Leaning(0.01 * np.arange(9))).moves == result.replay(3).moves
-    with pytest.raises(ValueError, match="had other code or values"):
+    with pytest.raises(ValueError, match="has changed since the run"):
         stored.replay(3, Leaning(-0.01 * np.arange(9)))

@@ -351,7 +351,7 @@ def test_a_guess_past_the_solvers_budget_is_judged_but_not_handed_over_as_exact(
     opened_by[game.view >= 0] = 0
     # No layout has a mine in either cell, which the solver finds only once a mine is supposed.
     chord = [(8, 9), (10, 9)]
-    replay = Replay(game, [(9, 9), *chord], opened_by)
+    replay = Replay(game, np.array([45 * row + col for row, col in [(9, 9), *chord]]), opened_by)
     assert all(0 < move.risk < 0.01 for move in replay.moves)
     with pytest.warns(RuntimeWarning, match="estimate"):
         assert 0.99 < replay.survival < 1

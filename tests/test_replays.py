@@ -1,15 +1,25 @@
+import copy
 import pickle
+from collections import defaultdict
 
 import numpy as np
 import pytest
 
-from fastmines import Game, Spec, Status, analyze, deal, guesser, replays, simulate
-from tests.strategies import at_random, first_hidden, three_hidden
+from fastmines import Game, Spec, Status, analyze, compare, deal, guesser, replays, simulate
+from fastmines._runs.trails import MOST_TRAILS
+from tests.strategies import at_random, first_hidden, safest, three_hidden
+
+
+@guesser
+def riskiest(positions):
+    """It opens proved mines too."""
+    return np.nanargmax(positions.probabilities.reshape(len(positions), -1), axis=1)
 
 
 @pytest.mark.every_backend
 @pytest.mark.parametrize(
-    "strategy", ["simple", "greedy", "lookahead", "deep", at_random, first_hidden, three_hidden]
+    "strategy",
+    ["simple", "greedy", "lookahead", "deep", at_random, riskiest, first_hidden, three_hidden],
 )
 @pytest.mark.parametrize("spec", [Spec(6, 7, 7), Spec(3, 35, 12), Spec(19, 4, 9)])
 def test_a_replay_is_the_recorded_game(spec, strategy):
@@ -134,11 +144,99 @@ def test_a_function_with_its_own_luck_is_refused_even_without_records():
         simulate("beginner", 50, strategy=lucky, seed=1).replay(3)
 
 
-def test_a_long_board_is_solved_only_for_its_guesses(monkeypatch):
-    result = simulate(Spec(10, 2000, 2000), 5, seed=1, first_click="opening", records=True)
-    record, solves = result.records[result.records["opened"].argmax()], []
-    weigh = replays.weigh
-    monkeypatch.setattr(replays, "weigh", lambda *position: solves.append(1) or weigh(*position))
+@pytest.mark.parametrize("strategy", ["simple", "greedy", safest])
+def test_the_kernel_knows_the_risks_of_a_strategy_that_counts_its_guesses(strategy, monkeypatch):
+    options = {"seed": 1, "first_click": "opening", "records": True}
+    result = simulate(Spec(10, 2000, 2000), 5, strategy=strategy, **options)
+    record = result.records[result.records["opened"].argmax()]
+    monkeypatch.delattr(replays, "weigh")
     replay = result.replay(record["index"])
-    assert (replay.view() >= 0).sum() == record["opened"] > 10_000
-    assert len(solves) == record["guesses"]
+    assert (replay.view() >= 0).sum() == record["opened"] > 200
+    assert sum(move.guess for move in replay.moves) == record["guesses"]
+
+
+class Agent:
+    def __init__(self):
+        self.weights, self.calls = np.zeros((9, 9)), []
+
+    @guesser
+    def __call__(self, positions):
+        self.calls.append(positions.indices.tolist())
+        risks = positions.probabilities + self.weights
+        return np.nanargmin(risks.reshape(len(positions), -1), axis=1)
+
+
+def moves_or_none(result, index):
+    try:
+        return result.replay(index).moves
+    except ValueError as error:
+        if "plays differently this time" not in str(error):
+            raise
+        return None
+
+
+@pytest.mark.parametrize("records", [False, True])
+def test_a_changed_agent_replays_the_game_that_was_played_or_none(records):
+    agent = Agent()
+    result = compare("beginner", 60, [agent, "greedy"], seed=1, records=records).results["Agent"]
+    played = [result.replay(index).moves for index in range(60)]
+    agent.weights -= 1e-6 * np.arange(81).reshape(9, 9)
+    now = simulate("beginner", 60, strategy=agent, seed=1)
+    expected = [old if now.replay(at).moves == old else None for at, old in enumerate(played)]
+    assert [moves_or_none(result, index) for index in range(60)] == expected
+    assert 10 < expected.count(None) < 50
+
+
+def test_each_run_of_a_sum_is_checked_by_its_own_games():
+    agent = Agent()
+    head = simulate("beginner", 30, strategy=agent, seed=1)
+    agent.weights -= 1e-6 * np.arange(81).reshape(9, 9)
+    both = head + simulate("beginner", 30, strategy=agent, seed=1, index=30)
+    refused = [index for index in range(60) if moves_or_none(both, index) is None]
+    assert 0 < len(refused) <= max(refused) < 30
+
+
+def test_a_game_past_the_kept_trails_is_vouched_for_by_the_first_games():
+    agent, last = Agent(), MOST_TRAILS + 9
+    result = simulate("beginner", last + 1, strategy=agent, seed=1)
+    alone = simulate("beginner", 1, strategy=agent, seed=1, index=last)
+    assert result.replay(last).moves == alone.replay(last).moves
+    assert len(pickle.dumps(result)) < 2 * MOST_TRAILS + 1000
+    agent.weights[8, 8] = -1e-6
+    assert moves_or_none(result, last) is None
+
+
+def test_a_function_is_called_only_for_the_games_that_are_asked_for():
+    agent, count = Agent(), MOST_TRAILS + 100
+    head = simulate("beginner", count, strategy=agent, seed=1, records=True)
+    tail = simulate("beginner", 5, strategy=agent, seed=1, index=count, records=True)
+    both = pickle.loads(pickle.dumps(head + tail))
+    assert sum(map(len, agent.calls)) == both.guesses
+    agent.calls.clear()
+    record = both.records[both.records["guesses"] > 1][-1]
+    both.replay(record["index"], agent)
+    assert agent.calls == [[record["index"]]] * record["guesses"]
+
+
+@pytest.mark.parametrize("records", [False, True])
+def test_a_function_that_minds_its_company_is_replayed_move_for_move(records):
+    made = defaultdict(list)
+
+    @guesser
+    def noting(positions):
+        for index, cell in zip(positions.indices.tolist(), at_random(positions), strict=True):
+            made[index].append(divmod(cell, 9))
+        return at_random(positions)
+
+    result = simulate("beginner", 80, strategy=noting, seed=1, records=records)
+    for index, guesses in copy.deepcopy(made).items():
+        assert [move.cell for move in result.replay(index).moves if move.guess] == guesses
+
+
+def test_a_policy_that_fails_on_a_call_of_one_game_is_replayed_in_its_group():
+    def squeezing(views, indices):
+        hidden = views.reshape(len(views), -1).squeeze() == -1
+        return (hidden & (hidden.cumsum(axis=1) <= 80)).reshape(views.shape)
+
+    result = simulate("beginner", 9, strategy=squeezing, seed=1)
+    assert not result.replay(3).won

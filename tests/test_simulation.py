@@ -1,4 +1,5 @@
 import json
+import math
 import pickle
 import signal
 import threading
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from fastmines import Game, Spec, Status, analyze, deal, measure, simulate, survey, zini
+from fastmines._runs import chunks
 from fastmines._runs.statistics import wilson_interval
 from tests.reference.dealing import stream
 from tests.reference.game import play_simply
@@ -96,6 +98,29 @@ def test_any_workers_or_executor_give_the_same_games():
         assert (other.records == first.records).all()
 
 
+@pytest.mark.parametrize(
+    ("spec", "games"), [("expert", 1), (Spec(600, 600, 9), 1), ("beginner", 40)]
+)
+def test_a_short_run_starts_no_thread_and_plays_the_same_games(spec, games, monkeypatch):
+    with ThreadPoolExecutor(2) as pool:
+        expected = simulate(spec, games, seed=1, records=True, executor=pool)
+    monkeypatch.setattr(chunks, "SHORT_SECONDS", math.inf)
+    monkeypatch.delattr(threading.Thread, "start")
+    assert simulate(spec, games, seed=1, records=True).records.tolist() == expected.records.tolist()
+
+
+def test_a_short_run_that_turns_out_slow_goes_on_in_threads(monkeypatch):
+    expected, counts = simulate("beginner", 40, seed=1, records=True), []
+    monkeypatch.setattr(chunks, "SHORT_SECONDS", 0)
+
+    def count_threads(_):
+        counts.append(threading.active_count())
+
+    result = simulate("beginner", 40, seed=1, records=True, progress=count_threads)
+    assert result.records.tolist() == expected.records.tolist()
+    assert counts[-1] > counts[0]
+
+
 @pytest.mark.parametrize("run", [simulate, survey])
 def test_a_stopped_run_goes_on_from_its_progress(run):
     seen = []
@@ -174,6 +199,7 @@ def test_memory_does_not_grow_with_the_games():
         ),
         lambda: simulate(Spec(1000, 1000, 230_000), 10, no_guess=True, first_click="opening"),
         lambda: simulate(Spec(1000, 1000, 200_000), 10**6, strategy="lookahead"),
+        lambda: simulate(Spec(1000, 1000, 230_000), 1, no_guess=True, first_click="opening"),
         lambda: deal("expert", 100_000, no_guess=True),
         lambda: survey(Spec(8192, 8192, 13_000_000), 10**6),
         lambda: zini(np.zeros((3, 8192, 8192), bool)),

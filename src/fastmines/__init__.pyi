@@ -12,6 +12,7 @@ from fastmines.answers import Optimum as Optimum
 from fastmines.answers import Outlook as Outlook
 from fastmines.answers import Proof as Proof
 from fastmines.batch import Batch as Batch
+from fastmines.batch import one_hot as one_hot
 from fastmines.comparisons import Comparison as Comparison
 from fastmines.comparisons import Gain as Gain
 from fastmines.comparisons import compare as compare

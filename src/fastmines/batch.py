@@ -1,17 +1,19 @@
-"""Many games in step, for strategies of the caller's own."""
+"""For strategies of the caller's own: many games in step, and views as a network takes them."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._core.arrays import as_mask, read_only, rectangular
+from fastmines._core.arrays import as_checked_views, as_mask, read_only, rectangular
 from fastmines._core.checks import whole_number
 from fastmines._core.deck import Deck, checked_range, make_deck
 from fastmines._core.game_base import GameBase, State
 from fastmines._core.presets import SpecLike
 from fastmines._core.types import CellLike, Chances, Counts, Layout, View
-from fastmines._kernel.play.batch import Games, outside_board
+from fastmines._kernel.agents.episodes import CHANNELS, fill_channels
+from fastmines._kernel.play.batch import Games
 from fastmines._kernel.play.dealer import Dealer
 from fastmines.errors import WrongType, WrongValue
 from fastmines.solver import probabilities
@@ -127,8 +129,7 @@ class Batch(GameBase):
         if not all(type(move) is int for move in array.tolist()):
             raise WrongType(f"moves must be integers, not {array.dtype}")
         if (outside := np.flatnonzero((array < 0) | (array >= self.spec.cells))).size:
-            slot = slots[outside[0]]
-            raise outside_board(array[outside[0]], self._indices[slot], slot, self.spec.cells)
+            raise self._games.outside_board(array[outside[0]], slots[outside[0]])
         return array.astype(np.int64)
 
     def reset(self, mask: ArrayLike | None = None) -> None:
@@ -173,3 +174,16 @@ class Batch(GameBase):
         return (
             f"<Batch of {self.spec}, seed={self.seed}: {playing} playing, {won} won, {lost} lost>"
         )
+
+
+def one_hot(views: ArrayLike) -> NDArray[np.uint8]:
+    """A view or a stack, as the environments show it with `one_hot=True`.
+
+    Each view becomes (11, rows, cols), with channels for 0 to 8, hidden and exploded. A flag counts
+    as hidden.
+    """
+    shown = as_checked_views(views)
+    *leading, rows, cols = shown.shape
+    channels = np.empty((*leading, CHANNELS, rows, cols), np.uint8)
+    fill_channels(shown, math.prod(leading), rows * cols, channels)
+    return channels

@@ -19,6 +19,7 @@ from fastmines._runs.own_code import name_of
 from fastmines._runs.players import Player, Strategy, player_for
 from fastmines._runs.run import Records, Run, Sums
 from fastmines._runs.statistics import paired_gain
+from fastmines._runs.trails import Trails
 from fastmines.errors import WrongType, WrongValue
 from fastmines.results import Result
 
@@ -72,9 +73,9 @@ class Comparison(Run):
         wins_over = {a: {b: self._wins_over.get((a, b), 0) for b in results} for a in results}
         return {"games": self.games, "results": results, "wins_over": wins_over}
 
-    def _with(self, sums: Sums, records: Records) -> Self:
+    def _with(self, sums: Sums, records: Records, trails: dict[str, Trails]) -> Self:
         results = {
-            name: replace(one, **sums["results"][name], records=records.get(name))
+            name: one._with_named(name, sums["results"][name], records, trails)
             for name, one in self.results.items()
         }
         wins_over = {(a, b): sums["wins_over"][a][b] for a, b in permutations(results, 2)}

@@ -16,6 +16,7 @@ from fastmines._core.types import (
     Cell,
     CellLike,
     Changed,
+    Counts,
     Layout,
     LayoutLike,
     OneLayout,
@@ -172,6 +173,16 @@ class Game(GameBase):
             # Another thread may have dealt meanwhile.
             moves = self._moves or self._deal(self._deck._replace(start=start))
             return moves.move(start, False, returns)
+
+    def _reveal_in_turn(self, clicks: Counts) -> tuple[Counts, NDArray[np.int32]]:
+        """Returns the flat indices that opened something, and which of those opened each cell.
+
+        A cell that stays closed has a number past them all.
+        """
+        assert self._moves
+        clicks, opened_by = clicks.copy(), np.empty(self._view.shape, np.int32)
+        opened_by.fill(opened_by.size)
+        return clicks[: self._moves.reveal_in_turn(clicks, len(clicks), opened_by)], opened_by
 
     def _deal(self, deck: Deck, flag: StopFlag | None = None) -> Moves:
         """Take this game's layout from a deck that has its start. An error changes nothing."""

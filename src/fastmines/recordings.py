@@ -80,7 +80,9 @@ class Recording(HoldsArrays):
             moves_made.append(len(cells) - 1)
         # The last item, at -1, is for the cells that never opened.
         opened_by = np.array([*moves_made, self.layout.size], np.int32)[self._opened_in]
-        return Replay(self._game, cells, opened_by)
+        width = self.layout.shape[1]
+        clicks = np.array([row * width + col for row, col in cells], np.int64)
+        return Replay(self._game, clicks, opened_by)
 
     def _chorded(self, cell: Cell, click: int) -> list[Cell]:
         """Mines come last, so that a lost game ends with its fatal move."""

@@ -2,7 +2,8 @@
 
 import operator
 import warnings
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -13,14 +14,13 @@ from fastmines._core import old_pickles, pictures
 from fastmines._core.analysts import weigh
 from fastmines._core.arrays import read_only
 from fastmines._core.checks import one_of
-from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
-from fastmines._core.types import Cell, Layout, View
+from fastmines._core.types import Cell, Counts, Layout, View
 from fastmines._core.verdicts import Verdict, chance_that_all_are_safe, verdict_of
 from fastmines._core.wording import ENDINGS, counted, percent
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines._runs.given import AnyDeck
-from fastmines._runs.players import Player
+from fastmines._runs.traces import Trace
 from fastmines.errors import WrongIndex
 from fastmines.game import Game
 from fastmines.solver import Analysis, analyze
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _MOST_TOLD = 20  # guesses, in a story
+_Risk = tuple[float, bool]  # the chance of a mine, and whether that is exact
 
 
 class Move(NamedTuple):
@@ -46,52 +47,64 @@ class Replay(HoldsArrays):
     def __init__(
         self,
         game: Game,
-        cells: Sequence[Cell],
+        clicks: Counts,
         opened_by: NDArray[np.int32],
-        guesses: Container[Cell] | None = None,
         strategy: str = "",
         index: int = 0,
     ) -> None:
-        """Of a game that was played by opening `cells`, of which the first is the start.
+        """Of a game that was played by `clicks`: flat indices, of which the first is the start.
 
         `opened_by` has, for each cell, the number of moves that were made by the time it showed.
-        A player that knows its `guesses` had a proof for every other move. A person has no name
-        for a `strategy`.
+        A person has no name for a `strategy`.
         """
         assert game.layout is not None
         self._game, self._layout, self._opened_by = game, game.layout, opened_by
-        self._index, self._strategy, self._start = index, strategy, cells[0]
-        self._is_exact = True
-        self._moves = list(self._weighed(cells[1:], guesses))
+        self._clicks, self._strategy, self._index = clicks, strategy, index
+
+    @classmethod
+    def _of(cls, deck: AnyDeck, index: int, strategy: str, trace: Trace) -> Self:
+        game = Game.from_layout(deck.layout(index))
+        clicks, opened_by = game._reveal_in_turn(trace.clicks)
+        replay = cls(game, clicks, opened_by, strategy, index)
+        if trace.guesses is not None:  # so the solver need not be asked again
+            replay._guesses = {
+                opened_by.item(cell) - 1: (risk, is_exact) for cell, risk, is_exact in trace.guesses
+            }
+        return replay
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(old_pickles.upgraded_replay(state))
 
-    def _weighed(self, cells: Sequence[Cell], guesses: Container[Cell] | None) -> Iterator[Move]:
-        """The solver reads the whole board, so it is asked only about a move with no proof yet."""
-        risks, mines = np.ones(self._layout.shape), self._game.spec.mines
-        for at, cell in enumerate(cells):
-            risk, is_guess = 0.0, guesses is not None and cell in guesses
-            if (is_guess or guesses is None) and risks.item(cell):
-                risks, exact = weigh(self._view_after(at), mines)
-                risk = risks.item(cell)
-                self._is_exact &= not risk or exact.item()
-            yield Move(cell, is_guess or risk > 0, risk)
+    @cached_property
+    def _guesses(self) -> dict[int, _Risk]:
+        """By the numbers of their moves."""
+        return dict(self._unproved_moves())
 
-    @classmethod
-    def _of(cls, deck: AnyDeck, player: Player, index: int, run: range | None = None) -> Self:
-        """A game of a deck. `run` has the layouts that were played with it, if they are known."""
-        check_solver_size(*deck.spec.shape)
-        layout, cols = deck.layout(index), deck.spec.cols
-        game, trace = Game.from_layout(layout), player.trace(deck, index, run)
-        cells, opened_by = list[Cell](), np.full(layout.shape, layout.size, np.int32)
-        for cell in (divmod(at, cols) for at in trace.clicks):
-            if opened := game.reveal(cell):
-                opened_by[tuple(zip(*opened, strict=True))] = len(cells)
-                cells.append(cell)
-        known = trace.guesses
-        guesses = None if known is None else {c for c in cells if c[0] * cols + c[1] in known}
-        return cls(game, cells, opened_by, guesses, player.name, index)
+    def _unproved_moves(self) -> Iterator[tuple[int, _Risk]]:
+        """The solver reads the whole board, so it is asked only about a move with no proof yet."""
+        risks = np.ones(self._layout.shape)
+        for at, click in enumerate(self._clicks[1:].tolist()):
+            if risks.item(click):
+                risks, exact = weigh(self._view_after(at), self._game.spec.mines)
+                if risk := risks.item(click):
+                    yield at, (risk, exact.item())
+
+    @cached_property
+    def _moves(self) -> list[Move]:
+        rows, cols = np.divmod(self._clicks[1:], self._layout.shape[1])
+        moves = [Move(cell, False, 0.0) for cell in zip(rows.tolist(), cols.tolist(), strict=True)]
+        for at, (risk, _) in self._guesses.items():
+            moves[at] = Move(moves[at].cell, True, risk)
+        return moves
+
+    def _cell_of(self, move: int) -> Cell:
+        """The start is move -1."""
+        row, col = divmod(self._clicks.item(move + 1), self._layout.shape[1])
+        return row, col
+
+    @property
+    def _is_exact(self) -> bool:
+        return all(is_exact for _, is_exact in self._guesses.values())
 
     @property
     def index(self) -> int:
@@ -103,7 +116,7 @@ class Replay(HoldsArrays):
 
     @property
     def start(self) -> Cell:
-        return self._start
+        return self._cell_of(-1)
 
     @property
     def moves(self) -> list[Move]:
@@ -116,7 +129,7 @@ class Replay(HoldsArrays):
 
     def view(self, move: int | None = None) -> View:
         """What the player saw before `moves[move]`; by default, after the last."""
-        count = len(self._moves)
+        count = len(self._clicks) - 1
         made = count if move is None else operator.index(move)
         if not -count <= made <= count:
             raise WrongIndex(f"there is no move {made}: the game has {count} after its start")
@@ -137,16 +150,15 @@ class Replay(HoldsArrays):
         """The chance of surviving all its guesses, a fatal one too."""
         self._warn_of_estimates()
         chance, mines = 1.0, self._game.spec.mines
-        risky = ((at, move) for at, move in enumerate(self._moves) if move.risk)
+        risky = [(at, self._cell_of(at), risk) for at, (risk, _) in self._guesses.items() if risk]
         # The cells of one chord show together.
-        for _, together in groupby(risky, lambda item: self._opened_by[item[1].cell]):
-            (at, first), *others = together
+        for _, together in groupby(risky, lambda guess: self._opened_by.item(guess[1])):
+            (at, first, risk), *others = together
             if others:
-                cells = [first.cell, *(move.cell for _, move in others)]
-                view = self._view_after(at)
+                cells, view = [first, *(cell for _, cell, _ in others)], self._view_after(at)
                 chance *= chance_that_all_are_safe(cells, view, weigh(view, mines)[0], mines)
             else:
-                chance *= 1 - first.risk
+                chance *= 1 - risk
         return chance
 
     def verdicts(self, strategy: str = "deep") -> dict[int, Verdict]:
@@ -154,9 +166,10 @@ class Replay(HoldsArrays):
         strategy, mines = one_of(strategy, "strategy", SOLVER_STRATEGIES), self._game.spec.mines
         self._warn_of_estimates()
         return {
-            at: verdict_of(analyze(self.view(at), mines, strategy=strategy), move.cell, mines)
-            for at, move in enumerate(self._moves)
-            if move.guess
+            at: verdict_of(
+                analyze(self.view(at), mines, strategy=strategy), self._cell_of(at), mines
+            )
+            for at in self._guesses
         }
 
     def _warn_of_estimates(self) -> None:
@@ -165,27 +178,26 @@ class Replay(HoldsArrays):
             warnings.warn(message, RuntimeWarning, stacklevel=3)
 
     def _summary(self) -> str:
-        moves, guesses = len(self._moves), sum(move.guess for move in self._moves)
+        moves, guesses = len(self._clicks) - 1, len(self._guesses)
         ending = ENDINGS[self._game.status]
         if self._strategy:
             who = f"{self._strategy} {ending} game {self._index}"
         else:
             who = f"The player {ending} the game"
         return (
-            f"{who} from {self._start} in {counted(moves, 'move')}, "
+            f"{who} from {self.start} in {counted(moves, 'move')}, "
             f"with {counted(guesses, 'guess', 'guesses')}."
         )
 
     def _story(self) -> list[str]:
         lines = [
-            f"Move {at}: {move.cell} at {percent(move.risk)} risk was "
-            + ("a mine." if self._layout[move.cell] else "safe.")
-            for at, move in enumerate(self._moves)
-            if move.guess
+            f"Move {at}: {self._cell_of(at)} at {percent(risk)} risk was "
+            + ("a mine." if self._layout[self._cell_of(at)] else "safe.")
+            for at, (risk, _) in self._guesses.items()
         ]
         if (untold := len(lines) - _MOST_TOLD) > 1:
             lines[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = [f"... {untold:,} more guesses ..."]
-        if self._layout[self._start]:
+        if self._layout[self.start]:
             lines.append("The start was a mine.")
         return [self._summary(), *lines]
 

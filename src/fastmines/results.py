@@ -1,9 +1,9 @@
 """The outcome of a simulation."""
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -12,14 +12,17 @@ from numpy.typing import NDArray
 from fastmines._core import old_pickles, tables
 from fastmines._core.checks import whole_number
 from fastmines._core.deck import REPAIR, Deck
+from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
 from fastmines._kernel.strategy.choice import REVISIONS
 from fastmines._runs import tasks
 from fastmines._runs.jobs import Job
 from fastmines._runs.own_code import AnyFunction, Identity, are_same
-from fastmines._runs.players import REPEATABLE, SUMS, Player, player_for
+from fastmines._runs.players import SUMS, Player, player_for
 from fastmines._runs.run import Records, Run, Sums
 from fastmines._runs.statistics import wilson_interval
+from fastmines._runs.traces import trace_in_run
+from fastmines._runs.trails import NO_TRAILS, Trails
 from fastmines.errors import WrongIndex, WrongValue
 from fastmines.replays import Replay
 
@@ -43,6 +46,7 @@ class Result(Run, HoldsArrays):
     _revision: int = field(repr=False)  # of a built-in strategy
     _identity: Identity | None = field(repr=False)  # of a function
     _joins: tuple[int, ...] = field(repr=False)  # where one run of it ended and another was added
+    _trails: tuple[Trails, ...] = field(repr=False)  # of each such run's first games
 
     @classmethod
     def _blank(cls, deck: Deck, index: int, player: Player) -> Self:
@@ -58,6 +62,7 @@ class Result(Run, HoldsArrays):
             _revision=REVISIONS.get(player.name, 1),
             _identity=None if player.function is None else Identity(player.function),
             _joins=(),
+            _trails=(NO_TRAILS,),
         )
 
     @classmethod
@@ -96,7 +101,8 @@ class Result(Run, HoldsArrays):
             # One from a pickle has no function to replay with.
             identity = min(identities, key=lambda one: one.function is None)
             joins = (*self._joins, other.index, *other._joins)
-            total = replace(total, _identity=identity, _joins=joins)
+            trails = self._trails + other._trails
+            total = replace(total, _identity=identity, _joins=joins, _trails=trails)
         if self.records is None or other.records is None:
             return total
         return replace(total, records=np.concatenate([self.records, other.records]))
@@ -104,8 +110,14 @@ class Result(Run, HoldsArrays):
     def _sums(self) -> Sums:
         return {name: getattr(self, name) for name in SUMS}
 
-    def _with(self, sums: Sums, records: Records) -> Self:
-        return replace(self, **sums, records=records.get(self.strategy))
+    def _with(self, sums: Sums, records: Records, trails: dict[str, Trails]) -> Self:
+        return self._with_named(self.strategy, sums, records, trails)
+
+    def _with_named(
+        self, name: str, sums: Sums, records: Records, trails: dict[str, Trails]
+    ) -> Self:
+        kept = trails.get(name, NO_TRAILS)
+        return replace(self, **sums, records=records.get(name), _trails=(kept,))
 
     def replay(self, index: int, strategy: AnyFunction | None = None) -> Replay:
         """Play one of the games again, move by move.
@@ -117,32 +129,41 @@ class Result(Run, HoldsArrays):
             raise WrongIndex(
                 f"game {index} is not in this result, which has {self.games:,} from {self.index} on"
             )
-        player = self._player(strategy or getattr(self._identity, "function", None))
-        edges = [numbers.start, *self._joins, numbers.stop]
-        run = next(range(*ends) for ends in pairwise(edges) if index < ends[1])
-        replay = Replay._of(self._deck(), player, index, run)
-        if self.records is not None:
-            record = self.records[index - self.index]
-            if (record["won"], record["opened"]) != (replay.won, (replay.view() >= 0).sum()):
-                raise WrongValue(
-                    f"{self.strategy} played game {index} differently this time: {REPEATABLE}"
-                )
+        player, deck = self._player(strategy), self._deck()
+        check_solver_size(*self.spec.shape)
+        edges, at = [numbers.start, *self._joins, numbers.stop], bisect_right(self._joins, index)
+        run, trails = range(edges[at], edges[at + 1]), self._trails[at]
+        replay = Replay._of(
+            deck, index, player.name, trace_in_run(player, deck, index, run, trails)
+        )
+        if player.function is not None and not len(trails):
+            self._check_without_trails(replay, player.function)
         return replay
 
     def _player(self, function: AnyFunction | None) -> Player:
-        """The one that played these games, as far as that can be told."""
+        if function is None and self._identity:
+            function = self._identity.function
         if function is None and "." in self.strategy:
             raise WrongValue(f"pass the function as well: replay(index, {self.strategy})")
-        player = player_for(function or self.strategy)
+        player = player_for(self.strategy if function is None else function)
         if player.name != self.strategy:
             raise WrongValue(f"these games were played by {self.strategy}, not {player.name}")
         if self._revision != REVISIONS.get(self.strategy, 1):
             raise WrongValue(f"a release has changed {self.strategy}'s moves since these games")
-        # Another Python has other bytecode, so where there are records, they decide.
-        known = self._identity if self.records is None else None
-        if function and known and not are_same(known, Identity(function)) and known.digest:
-            raise WrongValue(f"{self.strategy} had other code or values when it played these games")
         return player
+
+    def _check_without_trails(self, replay: Replay, function: AnyFunction) -> None:
+        """Up to format 3, a result knew its function only by its records, or else by its code."""
+        if self.records is not None:
+            record = self.records[replay.index - self.index]
+            guesses = sum(move.guess for move in replay.moves) if self.guesses is not None else -1
+            outcome = replay.won, guesses, (replay.view() >= 0).sum()
+            if outcome != (record["won"], record["guesses"], record["opened"]):
+                raise WrongValue(
+                    f"{self.strategy} played game {replay.index} differently this time"
+                )
+        elif (known := self._identity) and known.digest and not are_same(known, Identity(function)):
+            raise WrongValue(f"{self.strategy} had other code or values when it played these games")
 
     def to_row(self) -> dict[str, Any]:
         """A flat row for a table, as in `pandas.DataFrame([one.to_row() for one in results])`.

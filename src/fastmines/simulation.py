@@ -10,8 +10,7 @@ from fastmines._core.deck import checked_range, make_deck
 from fastmines._core.presets import SpecLike
 from fastmines._core.types import CellLike, LayoutLike
 from fastmines._runs.jobs import wants_records
-from fastmines._runs.players import Strategy, player_for
-from fastmines._runs.tasks import play_given
+from fastmines._runs.players import RECORD, Strategy, decks_for, player_for
 from fastmines.results import Result
 
 
@@ -63,4 +62,9 @@ def solve(
     With a `view` that the layouts fit, each game goes on from there. `start` is then the closed
     cell to open next, or None to leave that to the strategy.
     """
-    return play_given(layouts, start, view, player_for(strategy))
+    player = player_for(strategy)
+    decks = decks_for(player, layouts, start, view)
+    records = np.empty(sum(len(deck.stack) for deck in decks), RECORD)
+    for deck in decks:
+        records[deck.numbers] = player.play(deck, range(len(deck.stack)), True, None).records
+    return records

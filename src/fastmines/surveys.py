@@ -16,6 +16,7 @@ from fastmines._core.types import CellLike, Counts
 from fastmines._runs import tasks
 from fastmines._runs.jobs import Job
 from fastmines._runs.run import Records, Run, Sums, added
+from fastmines._runs.trails import Trails
 from fastmines.metrics import Metrics
 
 
@@ -74,7 +75,7 @@ class Survey(Run):
     def _sums(self) -> Sums:
         return {"boards": self.boards} | {name: vars(self)[name].counts for name in Metrics._fields}
 
-    def _with(self, sums: Sums, records: Records) -> Self:
+    def _with(self, sums: Sums, records: Records, trails: dict[str, Trails]) -> Self:
         metrics: dict[str, Any] = {name: Distribution(sums[name]) for name in Metrics._fields}
         return replace(self, boards=sums["boards"], **metrics)
 

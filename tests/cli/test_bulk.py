@@ -59,6 +59,19 @@ def test_plots_are_written(name, mines, tmp_path):
     assert ("Mines" if ":" in mines else "3BV") in plot.read_text()
 
 
+@pytest.mark.parametrize("name", ["simulate --games", "survey --boards", "compare --games"])
+def test_a_sweep_of_densities_is_labelled_with_those_that_were_played(name, tmp_path):
+    words = [*name.split(), 30, "beginner", *(["simple", "greedy"] if "compare" in name else [])]
+    assert "ensity" not in command(*words, "--mines", "8:16:8").stdout
+    words += ["--density", "0.1:0.2:0.1"]
+    text, steps = command(*words).stdout, json.loads(command(*words, "--json").stdout)
+    assert all(phrase in text for phrase in ("ensity", "0.0988", "0.1975"))
+    assert [step["density"] for step in steps] == [8 / 81, 16 / 81]
+    if "compare" not in name:
+        command(*words, "--plot", tmp_path / "plot.svg")
+        assert all(word in (tmp_path / "plot.svg").read_text() for word in ("Density", "0.20"))
+
+
 def test_a_missing_extra_says_how_to_install_it():
     script = "import sys, fastmines._cli as c; sys.modules['matplotlib'] = None; sys.exit(c.main())"
     assert_one_line_error(python("-c", script, "survey", "expert", "--plot", "x.png"), '".[plot]"')

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from fastmines import compare, deal, simulate, write_layouts
+from fastmines import Spec, compare, deal, simulate, write_layouts
+from tests import strategies
 from tests.strategies import noisy, safest
 from tests.support import assert_one_line_error, command
 
@@ -66,6 +67,36 @@ def test_solve_tells_one_game_even_if_the_guesser_minds_its_company(tmp_path):
     for report in guessed:
         is_fatal = layouts[report["index"]][tuple(report["first_guess"]["cell"])]
         assert is_fatal == (report["guesses"] == 1 and not report["won"])
+
+
+@pytest.mark.parametrize(
+    "name", ["simple", "greedy", "deep", "tests.strategies:noisy", "tests.strategies:three_hidden"]
+)
+def test_solve_gives_each_games_record_and_the_first_guess_of_its_replay(name, tmp_path):
+    strategy = getattr(strategies, name.partition(":")[2], name)
+    options = {"seed": 0, "first_click": "any"}  # `solve` has the seed 0 for its random choices
+    runs = [
+        simulate(spec, 30, strategy=strategy, records=True, **options)
+        for spec in (Spec(6, 7, 6), Spec(3, 40, 14))
+    ]
+    layouts = [deal(runs[at % 2].spec, index=at, **options) for at in range(30)]
+    write_layouts(tmp_path / "all.txt", layouts)
+    done = command("solve", tmp_path / "all.txt", 0, 0, "--json", "--strategy", name)
+    reports = json.loads(done.stdout)
+    assert len(reports) == 30
+    for index, report in enumerate(reports):
+        record, replay = runs[index % 2].records[index], runs[index % 2].replay(index)
+        assert tuple(report[field] for field in record.dtype.names) == record.item()
+        guesses = (
+            {
+                "cell": list(move.cell),
+                "risk": pytest.approx(move.risk),
+                "safe_left": ((replay.view(at) < 0) & ~replay.layout).sum(),
+            }
+            for at, move in enumerate(replay.moves)
+            if move.guess
+        )
+        assert report["first_guess"] == next(guesses, None)
 
 
 def test_solve_starts_at_the_files_first_click():

@@ -15,12 +15,13 @@ from fastmines import (
     Status,
     compare,
     deal,
+    guesser,
     measure,
     simulate,
     survey,
 )
 from tests.core.pickles import load
-from tests.strategies import safest
+from tests.strategies import at_random, safest
 from tests.support import python
 
 
@@ -201,7 +202,7 @@ def test_runs_replays_and_errors_of_format_3_open():
     assert old["error"].cells
 
 
-@pytest.mark.parametrize("name", ["0.1.0", "format-2", "format-3"])
+@pytest.mark.parametrize("name", ["0.1.0", "format-2", "format-3", "format-3-functions"])
 def test_what_was_upgraded_is_saved_again_with_no_private_name(name):
     assert b"fastmines._" not in pickle.dumps(load(name))
 
@@ -235,3 +236,31 @@ def test_environments_of_format_3_open_in_a_fresh_process_and_hold_plain_specs(m
 def test_objects_whose_module_is_gone_open_in_a_fresh_process(name, expression, expected):
     script = f"import pickle; old = pickle.load(open('tests/pickles/format-3-{name}.pickle', 'rb'))"
     assert python("-c", f"{script}; print({expression})").stdout.startswith(expected)
+
+
+def test_results_of_functions_of_format_3_are_replayed_and_added_to():
+    old = load("format-3-functions")
+    fresh = sum(simulate("beginner", 30, strategy=at_random, seed=1, index=at) for at in (0, 30))
+    for index in range(20, 30):
+        assert old["recorded"].replay(index, at_random).moves == fresh.replay(index).moves
+    if sys.version_info[:2] == (3, 11):  # with no records, it has only the bytecode to go by
+        more = simulate("beginner", 5, strategy=at_random, seed=1, index=60)
+        for index in range(25, 65):
+            assert (old["joined"] + more).replay(index).moves == (fresh + more).replay(index).moves
+
+
+def test_results_of_functions_of_format_3_refuse_another_function_of_the_same_name():
+    old, other = load("format-3-functions"), guesser(lambda positions: safest(positions))
+    other.__module__, other.__qualname__ = at_random.__module__, at_random.__qualname__
+    with pytest.raises(ValueError, match="had other code or values"):
+        old["joined"].replay(3, other)
+    now = simulate("beginner", 30, strategy=other, seed=1, records=True).records
+    with pytest.raises(ValueError, match="differently this time"):
+        old["recorded"].replay((now != old["recorded"].records).argmax(), other)
+
+
+def test_replays_of_format_3_keep_their_moves_and_their_story():
+    for replay, moves, story in load("format-3-functions")["replays"]:
+        assert (replay.moves, str(replay)) == (moves, story)
+        assert replay.survival == pytest.approx(np.prod([1 - move.risk for move in moves]))
+        assert str(pickle.loads(pickle.dumps(replay))) == story

@@ -3,6 +3,7 @@
 import copy
 import io
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -41,6 +42,9 @@ HOLDERS = {
     "Recording": lambda: parse_recordings(played(["..*"], [("open", (0, 0))]))[0],
     "Replay": lambda: simulate("beginner", 1, seed=1).replay(0),
     "Result": lambda: simulate("beginner", 5, records=True),
+    "Result of a function": lambda: replace(
+        simulate("beginner", 5, strategy=noisy), _identity=None
+    ),
     "Solution": Solution,
     "Survey": lambda: survey("beginner", 5),
 }

@@ -1,4 +1,5 @@
 import copy
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -7,7 +8,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import TimeAwareObservation
 
-from fastmines import HIDDEN, Game, Spec, deal
+from fastmines import HIDDEN, Game, Spec, deal, one_hot, probabilities
 from fastmines.env import MinesweeperEnv
 
 NAME = "fastmines.env:Minesweeper-v0"
@@ -228,3 +229,31 @@ def test_a_partial_reset_marks_only_the_games_that_it_reset():
     envs.reset(seed=0)
     info = envs.reset(options={"reset_mask": mask})[1]
     assert [info[key].tolist() for key in info if key[0] == "_"] == [mask.tolist()] * 3
+
+
+@pytest.mark.parametrize("size", [None, 5])
+def test_the_batch_has_the_games_that_are_observed(size):
+    make = gymnasium.make if size is None else partial(gymnasium.make_vec, num_envs=size)
+    env = make(NAME, one_hot=True)
+    env.reset(seed=7)
+    observed = env.step(40 if size is None else np.full(size, 40))[0]
+    for batch in (env.unwrapped.batch, copy.deepcopy(env).unwrapped.batch):
+        assert (one_hot(batch.views) == observed).all()
+        assert (batch.layouts == deal("beginner", size or 1, seed=batch.seed, start=(4, 4))).all()
+        np.testing.assert_array_equal(batch.probabilities(), probabilities(batch.views, 10))
+
+
+@pytest.mark.parametrize(
+    "action", [np.array(40), np.array([40]), np.array([[40]], np.uint8), [40], np.int32(40)]
+)
+def test_an_action_may_come_in_an_array_of_one(action):
+    env, plain = gymnasium.make(NAME), gymnasium.make(NAME)
+    env.reset(seed=1)
+    plain.reset(seed=1)
+    np.testing.assert_equal(env.step(action), plain.step(40))
+
+
+@pytest.mark.parametrize("action", [np.array([4, 4]), (4, 4), [], np.ones(81, bool)])
+def test_an_action_of_another_shape_is_told_its_own(action):
+    with pytest.raises(ValueError, match=rf"one integer.*shape \({len(action)},\)$"):
+        MinesweeperEnv().step(action)

@@ -1,5 +1,3 @@
-import dataclasses
-
 import numpy as np
 import pytest
 
@@ -16,8 +14,7 @@ from fastmines import (
     simulate,
     solve,
 )
-from fastmines._runs.given import given_decks
-from tests.strategies import first_hidden, safest
+from tests.strategies import first_hidden, noisy, safest
 
 
 @pytest.mark.every_backend
@@ -130,8 +127,39 @@ def test_a_view_that_does_not_serve_is_named(layouts, start, view, message):
         solve(layouts, start, view=view)
 
 
-def test_a_given_deck_with_other_numbers_deals_the_same_layouts():
-    stack, dealt = deal("beginner", 2, seed=1), np.empty((2, 9, 9), bool)
-    (deck,) = given_decks(stack, (0, 0))
-    dataclasses.replace(deck, first=7).dealer().deal_stack(dealt, 7, 2)
-    assert (dealt == stack).all()
+def mixed_layouts():
+    specs = [Spec(6, 6, 6), Spec(5, 8, 7), Spec(6, 6, 8)]
+    return [deal(specs[at % 3], seed=at, start=(at % 2, 0)) for at in range(60)]
+
+
+def by_index(views, indices):
+    scores = np.sin(indices[:, None] + np.arange(views[0].size)) + 2
+    return (scores * (views == HIDDEN).reshape(len(views), -1)).argmax(axis=1)
+
+
+@pytest.mark.parametrize("strategy", ["simple", "greedy", noisy, by_index])
+def test_a_layout_has_the_same_game_whatever_stands_around_it(strategy):
+    layouts, starts = mixed_layouts(), [(at % 2, 0) for at in range(60)]
+    records = solve(layouts, starts, strategy=strategy)
+    assert records["index"].tolist() == list(range(60))
+    for at, layout in enumerate(layouts):
+        assert records[at] == solve([layout] * (at + 1), starts[at], strategy=strategy)[at]
+
+
+def test_layouts_that_alternate_share_their_calls():
+    sizes = []
+    solve(mixed_layouts(), (4, 4), strategy=lambda v, i: sizes.append(len(v)) or by_index(v, i))
+    assert max(sizes) > 10
+
+
+@pytest.mark.parametrize(
+    "strategy",
+    [
+        guesser(lambda positions: np.where(positions.indices == 2, 99, 1)),
+        lambda views, indices: np.where(indices == 2, 99, 1),
+        lambda views, indices: np.where(indices == 2, 99, 1).astype(np.uint8),
+    ],
+)
+def test_an_error_names_the_layout_by_its_place_in_the_callers_list(strategy):
+    with pytest.raises(IndexError, match="99 for game 2"):
+        solve([["01", "00"], ["001"], ["00", "01"]], (0, 0), strategy=strategy)

@@ -3,6 +3,7 @@ from functools import partial
 
 from fastmines._cli.common.bulk import Bulk, add_bulk_options
 from fastmines._cli.common.strategies import HELP, player_named
+from fastmines._cli.common.sweeps import density_label
 from fastmines._core.presets import PRESETS
 from fastmines.comparisons import Comparison
 from fastmines.errors import WrongValue
@@ -34,7 +35,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     def show(comparisons: list[Comparison]) -> None:
         for comparison in comparisons:
-            heading = f"\n{comparison.spec}\n" if bulk.is_sweep else ""
+            spec = comparison.spec
+            density = f", density {density_label(spec)}" if bulk.sweeps_density else ""
+            heading = f"\n{spec}{density}\n" if bulk.is_sweep else ""
             print(heading, comparison, sep="\n")
 
     return bulk.run(partial(Comparison._job, players=players, records=False), names, show)

@@ -4,6 +4,8 @@ from fastmines._cli.common.dealing import add_dealing_options, decks_from
 from fastmines._cli.common.output import print_in_colour, print_json, wants_colour
 from fastmines._cli.common.strategies import HELP, player_named
 from fastmines._core.deck import checked_index
+from fastmines._core.limits import check_solver_size
+from fastmines._runs.traces import trace_alone
 from fastmines.errors import WrongValue
 from fastmines.replays import Replay
 
@@ -22,7 +24,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise WrongValue("give the --seed of the run, and the --index of the game")
     (deck,) = decks_from(arguments)
     player = player_named(arguments.strategy)
-    replay = Replay._of(deck, player, checked_index(arguments.index, 1))
+    index = checked_index(arguments.index, 1)
+    check_solver_size(*deck.spec.shape)
+    replay = Replay._of(deck, index, player.name, trace_alone(player, deck, index))
     if arguments.json:
         game = {"index": replay.index, "strategy": player.name, "won": replay.won}
         print_json(deck.to_dict() | game | {"moves": [move._asdict() for move in replay.moves]})

@@ -2,8 +2,9 @@ import argparse
 from functools import partial
 
 from fastmines._cli.common.bulk import Bulk, add_bulk_options
-from fastmines._cli.common.output import check_writable, print_table
+from fastmines._cli.common.output import check_writable
 from fastmines._cli.common.strategies import HELP, player_named
+from fastmines._cli.common.sweeps import print_sweep
 from fastmines._cli.saving.records import Recorder
 from fastmines.errors import WrongValue
 from fastmines.results import Result
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     return bulk.run(
         partial(Result._job, player=player, records=records),
         [arguments.strategy],
-        _show_sweep if bulk.is_sweep else _show,
+        partial(_show_sweep, by_density=bulk.sweeps_density) if bulk.is_sweep else _show,
         Recorder(arguments.records, bulk.is_sweep) if records else None,
     )
 
@@ -43,9 +44,10 @@ def _show(results: list[Result]) -> None:
     print(f"Win rate  {rate} (95% interval {interval})")
 
 
-def _show_sweep(results: list[Result]) -> None:
+def _show_sweep(results: list[Result], by_density: bool) -> None:
     print(f"Strategy  {results[0].strategy}\n")
-    print_table(
-        ["Mines", "Games", "Win rate", "95% interval", "Guesses a game", "Inexact games"],
-        [[one.spec.mines, one.games, *one._figures(), one.inexact_games] for one in results],
+    print_sweep(
+        ["Games", "Win rate", "95% interval", "Guesses a game", "Inexact games"],
+        {one.spec: [one.games, *one._figures(), one.inexact_games] for one in results},
+        by_density,
     )

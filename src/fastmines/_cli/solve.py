@@ -1,20 +1,70 @@
 import argparse
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fastmines._cli.common.input import FILE_HELP, add_input_options, reading
 from fastmines._cli.common.output import print_json
 from fastmines._cli.common.strategies import HELP, player_named
-from fastmines._core.types import Cell, Layout
+from fastmines._core.limits import check_solver_size
+from fastmines._core.types import Cell
 from fastmines._core.wording import counted, percent
-from fastmines._formats.arrays import layout_of
-from fastmines._runs.given import given_decks
-from fastmines._runs.players import Player
-from fastmines._runs.tasks import play_given
+from fastmines._formats.arrays import layouts_of
+from fastmines._kernel.play.playout import first_guesses
+from fastmines._runs.given import GivenDeck
+from fastmines._runs.players import BuiltIn, Own, Player, decks_for
+from fastmines._runs.traces import trace_of_moves, watch
 from fastmines.errors import WrongValue
 from fastmines.replays import Replay
 from fastmines.views import HIDDEN
 
 EXAMPLE = "fastmines solve board.mbf --start 4 4"
+
+
+# A flat index, its risk, whether that is exact, and the safe cells that were left.
+_Guess = tuple[int, float, bool, int]
+
+
+class _Game(NamedTuple):
+    number: int
+    won: bool
+    guesses: int
+    opened: int
+    bbbv: int
+    start: Cell
+    cols: int
+    first_guess: _Guess | None
+
+    def to_dict(self) -> dict[str, Any]:
+        first = None
+        if self.first_guess:
+            cell, risk, _, safe_left = self.first_guess
+            first = {"cell": divmod(cell, self.cols), "risk": risk, "safe_left": safe_left}
+        return {
+            "index": self.number,
+            "start": self.start,
+            "won": self.won,
+            "guesses": self.guesses,
+            "opened": self.opened,
+            "bbbv": self.bbbv,
+            "first_guess": first,
+        }
+
+    def told(self, strategy: str, uses_solver: bool) -> str:
+        if self.first_guess is None:
+            if self.won:
+                return f"Cleared from {self.start} without a guess."
+            return f"{self.start} is a mine."
+        cell, risk, is_exact, safe_left = self.first_guess
+        # Only then is it certain that no player could have done without one.
+        guessing = "a guess is needed" if uses_solver and is_exact else f"{strategy} makes a guess"
+        return (
+            f"From {self.start} {guessing} with {counted(safe_left, 'safe cell')} left. "
+            f"The first falls at {divmod(cell, self.cols)}, at {percent(risk, is_exact)} risk, "
+            f"and {strategy} {'wins' if self.won else 'loses'}."
+        )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,18 +80,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     start, player = _start_of(arguments), player_named(arguments.strategy)
     with reading(arguments.file, arguments.format, arguments.marks, arguments.key) as document:
-        layouts = [layout_of(grid) for grid in document.grids]
-        starts = [cell for grid in document.grids if (cell := start or grid.start)]
-    if len(starts) < len(layouts):
+        layouts = layouts_of(document)
+        starts = [start] * len(layouts) if start else [grid.start for grid in document.grids]
+    if None in starts:
         raise WrongValue("the file has no first click: give --start ROW COL")
-    records = play_given(layouts, starts, None, player).tolist()
-    games = [_report(player, *game) for game in zip(layouts, starts, records, strict=True)]
+    games: list[Any] = [None] * len(layouts)
+    for deck in decks_for(player, layouts, start or starts, None):
+        records, guesses = _played(player, deck)
+        for record, guess in zip(records.tolist(), guesses, strict=True):
+            number = record[0]
+            games[number] = _Game._make([*record, starts[number], deck.spec.cols, guess])
     if arguments.json:
-        print_json([report for report, _ in games])
-        return 0
-    for report, was_needed in games:
-        label = f"Layout {report['index']}: " if len(games) > 1 else ""
-        print(label + _told(report, was_needed, arguments.strategy))
+        print_json([game.to_dict() for game in games])
+    else:
+        lines = [game.told(arguments.strategy, player.uses_solver) for game in games]
+        if len(lines) > 1:
+            lines = [f"Layout {at}: {line}" for at, line in enumerate(lines)]
+        print("\n".join(lines))
     return 0
 
 
@@ -59,34 +114,23 @@ def _start_of(arguments: argparse.Namespace) -> Cell | None:
             )
 
 
-def _report(
-    player: Player, layout: Layout, start: Cell, record: Any
-) -> tuple[dict[str, Any], bool]:
-    """Also whether it is certain that no player could have done without a guess."""
-    index, won, guesses, opened, bbbv = record
-    first, was_needed = None, False
-    if guesses:  # all is then told from one replay, as a function may play otherwise in company
-        (deck,) = given_decks(layout, start)
-        deck.first = index
-        replay = Replay._of(deck, player, index, range(index, index + 1))
-        made = [(at, move) for at, move in enumerate(replay.moves) if move.guess]
-        won, opened = replay.won, int((replay.view() >= 0).sum())
-        guesses = len(made) if guesses > 0 else guesses
-        for at, move in made[:1]:
-            safe_left = int(((replay.view(at) == HIDDEN) & ~layout).sum())
-            first = {"cell": move.cell, "risk": move.risk, "safe_left": safe_left}
-        was_needed = player.uses_solver and replay._is_exact
-    report = {"index": index, "start": start, "won": won, "guesses": guesses}
-    return report | {"opened": opened, "bbbv": bbbv, "first_guess": first}, was_needed
+def _played(player: Player, deck: GivenDeck) -> tuple[NDArray[np.void], Sequence[_Guess | None]]:
+    """The records, and each game's first guess. A function plays once, as it may not repeat."""
+    check_solver_size(*deck.spec.shape)
+    places = range(len(deck.stack))
+    if isinstance(player, BuiltIn):
+        records = player.play(deck, places, True, None).records
+        return records, first_guesses(deck.dealer(), player.name, len(places), None)
+    played, made = watch(player, deck, places)
+    moves = [made[number] for number in deck.numbers.tolist()]
+    if player.counts_guesses:
+        return played.records, first_guesses(deck.dealer(), "greedy", len(places), moves)
+    return played.records, [_first_of_policy(player, deck, at, moves[at]) for at in places]
 
 
-def _told(report: dict[str, Any], was_needed: bool, strategy: str) -> str:
-    first, start = report["first_guess"], report["start"]
-    if first is None:
-        return f"Cleared from {start} without a guess." if report["won"] else f"{start} is a mine."
-    guessing = "a guess is needed" if was_needed else f"{strategy} makes a guess"
-    return (
-        f"From {start} {guessing} with {counted(first['safe_left'], 'safe cell')} left. "
-        f"The first falls at {first['cell']}, at {percent(first['risk'])} risk, "
-        f"and {strategy} {'wins' if report['won'] else 'loses'}."
-    )
+def _first_of_policy(policy: Own, deck: GivenDeck, place: int, moves: list[int]) -> _Guess | None:
+    replay = Replay._of(deck, place, policy.name, trace_of_moves(policy, deck, place, moves))
+    for at, (risk, is_exact) in replay._unproved_moves():
+        safe_left = np.count_nonzero((replay.view(at) == HIDDEN) & ~replay.layout)
+        return replay._clicks.item(at + 1), risk, is_exact, int(safe_left)
+    return None

@@ -1,9 +1,10 @@
 import argparse
+from functools import partial
 
 import numpy as np
 
 from fastmines._cli.common.bulk import Bulk, add_bulk_options
-from fastmines._cli.common.output import print_table
+from fastmines._cli.common.sweeps import print_sweep
 from fastmines._core.wording import METRIC_NAMES
 from fastmines.surveys import Survey
 
@@ -17,7 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     bulk = Bulk[Survey](arguments, "boards")
-    return bulk.run(Survey._job, [], _show_sweep if bulk.is_sweep else _show)
+    show = partial(_show_sweep, by_density=bulk.sweeps_density) if bulk.is_sweep else _show
+    return bulk.run(Survey._job, [], show)
 
 
 def _summary(survey: Survey, name: str) -> str:
@@ -40,9 +42,10 @@ def _show(surveys: list[Survey]) -> None:
         print(f"{values:>13}  {count / survey.boards:7.2%} {bar}".rstrip())
 
 
-def _show_sweep(surveys: list[Survey]) -> None:
+def _show_sweep(surveys: list[Survey], by_density: bool) -> None:
     print()
-    print_table(
-        ["Mines", "Boards", *METRIC_NAMES.values()],
-        [[s.spec.mines, s.boards, *(_summary(s, name) for name in METRIC_NAMES)] for s in surveys],
+    print_sweep(
+        ["Boards", *METRIC_NAMES.values()],
+        {s.spec: [s.boards, *(_summary(s, name) for name in METRIC_NAMES)] for s in surveys},
+        by_density,
     )

@@ -1,8 +1,6 @@
 """Turns what callers pass into the arrays that the kernel reads."""
 
 from collections.abc import Iterable
-from itertools import groupby
-from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -59,16 +57,15 @@ def as_layout(source: LayoutLike) -> Layout:
     return layout
 
 
-def as_stacks(source: Any) -> list[Layout]:
-    """A layout, a stack or a list of layouts, as a stack for each stretch of one size."""
+def as_many_layouts(source: Any) -> Layout | list[Layout]:
+    """A layout or a stack as a stack, or a list of layouts of any sizes as a list."""
     is_array = hasattr(source, "__array__") or isinstance(source, memoryview)
     if isinstance(source, Iterable) and not (is_array or isinstance(source, str | bytes)):
         source = list(source)
     if isinstance(source, list) and (not source or len(_shape_of(source[0], "layout")) == 2):
-        stretches = groupby(map(as_layout, source), attrgetter("shape"))
-        return [np.array(list(layouts)) for _, layouts in stretches]
+        return list(map(as_layout, source))
     layouts = as_layouts(source)
-    return [layouts if layouts.ndim == 3 else layouts[None]]
+    return layouts if layouts.ndim == 3 else layouts[None]
 
 
 def as_view(source: ArrayLike) -> View:
@@ -77,35 +74,53 @@ def as_view(source: ArrayLike) -> View:
     if array.ndim != 2:
         found = f"the shape {array.shape}" if array.ndim else type(source).__name__
         raise WrongValue(f"a view is one 2-D array, such as game.view, not {found}")
-    return _checked_views(array).astype(np.int8, order="C")
+    return _for_solver(array).astype(np.int8, order="C")
 
 
 def as_views(source: ArrayLike) -> View:
-    """A contiguous view or stack of views. It may share memory with `source`."""
+    """A contiguous view or stack of views, for the solver. It may share memory with `source`."""
+    return np.ascontiguousarray(_for_solver(_one_view_or_many(source)), np.int8)
+
+
+def as_checked_views(source: ArrayLike) -> View:
+    """As `as_views`, but of any size, and for code that takes every value on trust."""
+    array = _one_view_or_many(source)
+    _check_form(array)
+    return np.ascontiguousarray(_with_checked_values(array), np.int8)
+
+
+def _one_view_or_many(source: ArrayLike) -> NDArray[Any]:
     array = rectangular(source, "view")
     if array.ndim not in (2, 3):
         raise WrongValue(f"views have the shape (rows, cols) or (n, rows, cols), not {array.shape}")
-    return np.ascontiguousarray(_checked_views(array), np.int8)
+    return array
 
 
-def _checked_views(array: NDArray[Any]) -> NDArray[Any]:
-    rows, cols = array.shape[-2:]
-    if not rows * cols:
+def _for_solver(array: NDArray[Any]) -> NDArray[Any]:
+    _check_form(array)
+    check_solver_size(*array.shape[-2:])
+    # It checks bytes as it reads them.
+    return array if array.dtype == np.int8 else _with_checked_values(array)
+
+
+def _check_form(array: NDArray[Any]) -> None:
+    if 0 in array.shape[-2:]:
         raise WrongValue(f"a view has at least one row and one column, not the shape {array.shape}")
     if array.dtype.kind not in "iuf":
         raise WrongType(f"a view holds whole numbers, such as game.view, not {array.dtype}")
-    check_solver_size(rows, cols)
-    if array.dtype != np.int8:  # the kernel checks bytes as it reads them
-        wrong = (array < EXPLODED) | (array > 8)
-        if array.dtype.kind == "f":
-            array = np.where(np.isnan(array), HIDDEN, array)
-            wrong |= array != np.trunc(array)
-        if wrong.any():
-            *view, row, col = place = first_place(wrong)
-            error = bad_view_value(array[place], row, col)
-            if view:
-                error._locate(f"view {view[0]}")
-            raise error
+
+
+def _with_checked_values(array: NDArray[Any]) -> NDArray[Any]:
+    wrong = (array < EXPLODED) | (array > 8)
+    if array.dtype.kind == "f":
+        array = np.where(np.isnan(array), HIDDEN, array)
+        wrong |= array != np.trunc(array)
+    if wrong.any():
+        *view, row, col = place = first_place(wrong)
+        error = bad_view_value(array[place], row, col)
+        if view:
+            error._locate(f"view {view[0]}")
+        raise error
     return array
 
 

@@ -47,6 +47,9 @@ class Deck(NamedTuple):
         self.dealer().deal_stack(layout, index, 1, flag)
         return layout
 
+    def numbers_of(self, numbers: range) -> Counts:
+        return np.arange(numbers.start, numbers.stop, dtype=np.int64)
+
     def starts_of(self, numbers: range) -> Counts:
         """Each game's start, as a flat index."""
         return np.full(len(numbers), self.start[0] * self.spec.cols + self.start[1], np.int64)

@@ -58,11 +58,20 @@ def upgraded_result(state: State) -> State:
     state = {"_revision": 1, "_identity": None, "_joins": ()} | state
     if isinstance(state["_identity"], _Attributes):  # format 2
         state["_identity"] = SimpleNamespace(**vars(state["_identity"]))
-    return state
+    no_trails = (np.empty(0, np.uint16),) * (len(state["_joins"]) + 1)
+    return {"_trails": no_trails} | state
 
 
 def upgraded_replay(state: State) -> State:
-    return {"_is_exact": True} | state
+    """Up to format 3, it had a list of moves with their risks."""
+    if "_clicks" in state:
+        return state
+    state, shape = dict(state), state["_layout"].shape
+    moves, is_exact = state["_moves"], state.pop("_is_exact", True)
+    cells = np.array([state.pop("_start"), *(move.cell for move in moves)])
+    state["_clicks"] = np.ravel_multi_index(tuple(cells.T), shape).astype(np.int64)
+    state["_guesses"] = {at: (move.risk, is_exact) for at, move in enumerate(moves) if move.guess}
+    return state
 
 
 def upgraded_positions(state: State) -> State:

@@ -21,6 +21,8 @@ class _Array:
 
 def portable(value: object) -> object:
     """What to pickle in a value's place."""
+    if type(value) is tuple:
+        return tuple(map(portable, value))
     return _Array(value) if type(value) is np.ndarray else value
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fastmines._core.arrays import as_stacks
+from fastmines._core.arrays import as_many_layouts
 from fastmines._core.checks import whole_number
 from fastmines._core.types import Layout, LayoutLike, View
 from fastmines._formats import Writer
@@ -47,7 +47,7 @@ def check_writable_cells(cells: int) -> None:
 
 
 def encode(writer: Writer, layouts: LayoutLike | Iterable[LayoutLike]) -> bytes:
-    each = [layout for stack in as_stacks(layouts) for layout in stack]
+    each = list(as_many_layouts(layouts))
     if not each or not all(layout.size for layout in each):
         raise FormatError("there is no layout to write, or one has no cells")
     check_writable_cells(sum(layout.size for layout in each))

@@ -19,6 +19,8 @@ Task = Callable[[range, StopFlag | None], Part]
 # A chunk is long enough to dwarf the cost of handing it out, and short enough for live progress.
 THREAD_SECONDS = 0.05
 REMOTE_SECONDS = 0.5
+# Less work than this is done before threads could have started and ended.
+SHORT_SECONDS = 0.002
 MOST_PER_CHUNK = 2**19
 MOST_GROWTH = 16
 CHUNKS_PER_WORKER = 3
@@ -35,6 +37,19 @@ def available_cpus() -> int:
 
 def checked_workers(workers: int | None) -> int | None:
     return None if workers is None else whole_number(workers, "workers", 1, MOST_WORKERS)
+
+
+def run_while_short(task: Task[Part], numbers: range, unit: int) -> Generator[Part, None, range]:
+    """Work in this thread for as long as the end seems near. Returns the numbers that are left."""
+    size = unit
+    while numbers:
+        chunk, numbers = numbers[:size], numbers[size:]
+        part, rate = _timed(task, chunk, None, __version__)
+        yield part
+        if len(numbers) > rate * SHORT_SECONDS:
+            break
+        size = max(min(MOST_GROWTH * size, MOST_PER_CHUNK) // unit, 1) * unit
+    return numbers
 
 
 def run_chunks(
@@ -89,8 +104,10 @@ def _result_of(future: Future[Part]) -> Part:
     return future.result()
 
 
-def _timed(task: Task[Part], chunk: range, flag: StopFlag, version: str) -> tuple[Part, float]:
-    """Runs on a worker. Returns the part, and the layouts done in a second."""
+def _timed(
+    task: Task[Part], chunk: range, flag: StopFlag | None, version: str
+) -> tuple[Part, float]:
+    """Returns the part, and the layouts done in a second."""
     check_version(__version__, version, "a worker")
     started = time.perf_counter()
     return task(chunk, flag), len(chunk) / max(time.perf_counter() - started, 1e-9)

@@ -8,13 +8,19 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fastmines._runs.chunks import Task, checked_workers, run_chunks
-from fastmines._runs.players import RECORD, Own, Player, check_fit
-from fastmines._runs.run import Part, Records, Run
+from fastmines._runs.chunks import Task, checked_workers, run_chunks, run_while_short
+from fastmines._runs.players import RECORD, Player, check_fit
+from fastmines._runs.run import Part, Records, Run, added
+from fastmines._runs.trails import MOST_TRAILS, TRAIL
 from fastmines.errors import WrongType
 
 AnyRun = TypeVar("AnyRun", bound=Run)
+_ByName = dict[str, NDArray[Any]]
+
+# A run of more cells than this is never short enough to be left to one thread.
+FEW_CELLS = 2**17
 
 
 @dataclass(frozen=True)
@@ -30,22 +36,23 @@ class Job(Generic[AnyRun]):
         for player in self.players.values():
             check_fit(player, self.blank.spec)
 
-    def extend(
-        self, total: AnyRun, count: int, workers: int | None, executor: Executor | None
-    ) -> Generator[tuple[AnyRun, Records], None, None]:
-        """Go on to `count` layouts. Yields each new total, and the records that it adds."""
-        numbers = range(total.index + total._count(), total.index + count)
-        players, workers = self.players.values(), checked_workers(workers)
-        unit = math.lcm(*(player.unit(total._deck()) for player in players))
-        # The caller's code stays in the caller's thread, unless it is asked to leave.
-        calls_back = any(isinstance(player, Own) for player in players)
-        if calls_back and executor is None and workers in (None, 1):
-            parts = (self.task(numbers[at:][:unit], None) for at in range(0, len(numbers), unit))
-        else:
-            parts = run_chunks(self.task, numbers, workers, executor, unit)
-        with closing(parts):
-            for sums, records in parts:
-                yield (total := total._plus(sums)), records
+    def parts(
+        self, numbers: range, workers: int | None, executor: Executor | None
+    ) -> Generator[Part, None, None]:
+        """Play some layouts, and yield what they give in order."""
+        players, workers, deck = self.players.values(), checked_workers(workers), self.blank._deck()
+        unit = math.lcm(*[player.unit(deck) for player in players])
+        if executor is None:
+            # The caller's code stays in the caller's thread, unless it is asked to leave.
+            if workers in (None, 1) and any(player.function is not None for player in players):
+                for at in range(0, len(numbers), unit):
+                    yield self.task(numbers[at : at + unit], None)
+                return
+            if len(numbers) <= unit or len(numbers) * deck.spec.cells <= FEW_CELLS:
+                numbers = yield from run_while_short(self.task, numbers, unit)
+                if not numbers:
+                    return
+        yield from run_chunks(self.task, numbers, workers, executor, unit)
 
     def run(
         self,
@@ -60,24 +67,37 @@ class Job(Generic[AnyRun]):
             raise WrongType(
                 f"progress must be a function of the result so far, not {progress!r:.60}"
             )
-        # Records go straight to their final place: joining them would be quadratic.
+        # What is kept for each game goes straight to its final place: joining would be quadratic.
         keeps = not callable(records) and records
-        kept = {name: np.empty(count, RECORD) for name in self.players if keeps}
-        so_far = self.blank._with(self.blank._sums(), _first(kept, 0)) if kept else self.blank
-        with closing(self.extend(self.blank, count, workers, executor)) as totals:
-            for total, added in totals:
+        rows = {name: np.empty(count, RECORD) for name in self.players if keeps}
+        trails = {
+            name: np.empty(count if keeps else min(count, MOST_TRAILS), TRAIL)
+            for name, player in self.players.items()
+            if player.function is not None
+        }
+        blank, sums, done = self.blank, self.blank._sums(), 0
+        numbers = range(blank.index, blank.index + count)
+        with closing(self.parts(numbers, workers, executor)) as parts:
+            for part in parts:
                 if callable(records):
-                    records(added)
-                for name, rows in kept.items():
-                    rows[so_far._count() : total._count()] = added[name]
-                so_far = total._with(total._sums(), _first(kept, total._count())) if kept else total
+                    records(part.records)
+                _fill(rows, done, part.records)
+                _fill(trails, done, part.trails)
+                sums, done = added(sums, part.sums), done + len(part.numbers)
                 if progress is not None:
-                    progress(so_far)
-        return so_far
+                    progress(blank._with(sums, _first(rows, done), _first(trails, done)))
+        return blank._with(sums, rows, trails)
 
 
-def _first(records: Records, count: int) -> Records:
-    return {name: rows[:count] for name, rows in records.items()}
+def _fill(arrays: _ByName, start: int, items: _ByName) -> None:
+    """Items past an array's end are dropped."""
+    for name, array in arrays.items():
+        room = array[start : start + len(items[name])]
+        room[:] = items[name][: len(room)]
+
+
+def _first(arrays: _ByName, count: int) -> _ByName:
+    return {name: array[:count] for name, array in arrays.items()}
 
 
 def wants_records(records: Any) -> bool:

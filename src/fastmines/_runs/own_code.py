@@ -1,6 +1,7 @@
 """A caller's function as a strategy: its kind, its name and its identity."""
 
 import hashlib
+import inspect
 import operator
 import pickle
 from collections.abc import Callable
@@ -16,9 +17,14 @@ def is_guesser(function: object) -> bool:
     return True in marked or (isinstance(function, partial) and is_guesser(function.func))
 
 
-def name_of(function: object) -> str:
+def _without_arguments(function: object) -> Any:
     while isinstance(function, partial):
         function = function.func
+    return function
+
+
+def name_of(function: object) -> str:
+    function = _without_arguments(function)
     named = function if hasattr(function, "__qualname__") else type(function)
     name = f"{getattr(named, '__module__', '')}.{getattr(named, '__qualname__', '')}"
     return name.replace("__mp_main__.", "__main__.")  # a script's name in a spawned process
@@ -77,3 +83,11 @@ def are_same(one: Identity, other: Identity) -> bool:
     same = operator.eq if isinstance(one.function, MethodType) else operator.is_
     is_one_object = one.function is not None and same(one.function, other.function)
     return is_one_object or (one.digest is not None and one.digest == other.digest)
+
+
+def digest_of_body(function: AnyFunction) -> str | None:
+    """Of its own bytecode alone. What it holds may differ in each process, as a generator does."""
+    inner = inspect.unwrap(_without_arguments(function))
+    body = inner if inspect.isroutine(inner) else type(inner).__call__
+    code = getattr(body, "__code__", None)
+    return code and Identity(code).digest

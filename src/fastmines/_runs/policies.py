@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fastmines._core.arrays import rectangular
 from fastmines._core.deck import Deck
-from fastmines._core.types import Counts, View
+from fastmines._core.types import Counts
 from fastmines._kernel.agents.guessing import Tables
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._runs.given import NO_START, AnyDeck, GivenDeck
@@ -21,10 +21,12 @@ from fastmines.views import Status
 # Calls the function. It takes the games' numbers, for errors, and then the function's arguments.
 Ask: TypeAlias = Callable[..., Any]
 
-# Each call of a function, after its answer has been played: the games, their views, the moves.
-Call: TypeAlias = tuple[Counts, View, NDArray[Any]]
+# Each call of a function: the games' numbers, and the moves that it answered with.
+Call: TypeAlias = tuple[Counts, NDArray[Any]]
+Hashes: TypeAlias = NDArray[np.uint64]
 
 MOST_GAMES, MOST_CELLS = 2**11, 2**22
+_PLAYING, _WON = Status.PLAYING.value, Status.WON.value  # NumPy is slow to compare with an enum
 
 
 def games_named(indices: Counts) -> str:
@@ -37,39 +39,47 @@ def group_size(deck: AnyDeck) -> int:
 
 
 class PolicyGroup:
-    """`records` has each game's won, guesses, opened and 3BV once `calls` has ended."""
+    """Once `calls` has ended, each game has its row of `records` and a hash of its moves.
+
+    A row is won, guesses, opened and 3BV. The `hashes` must start as zeros.
+    """
 
     inexact_games = 0
 
-    def __init__(self, deck: AnyDeck, ask: Ask, numbers: range, records: Counts) -> None:
-        self.ask, self.records = ask, records
+    def __init__(
+        self, deck: AnyDeck, ask: Ask, places: range, records: Counts, hashes: Hashes
+    ) -> None:
+        self.ask, self.records, self.numbers = ask, records, deck.numbers_of(places)
         board = Deck(deck.spec, deck.seed, "any", (0, 0), False)  # the dealer has the real rules
-        self.batch = Batch._undealt(board, deck.dealer(), numbers)
+        self.batch = Batch._undealt(board, deck.dealer(), places)
+        self.batch._games.keep_trails(hashes)
         if isinstance(deck, GivenDeck) and deck.closed is not None:
             self.batch.step(np.broadcast_to(~deck.closed, self.batch.views.shape))
-        if (starts := deck.starts_of(numbers))[0] != NO_START:
+        if (starts := deck.starts_of(places))[0] != NO_START:
             self.batch.step(starts)
 
     def calls(self, flag: StopFlag | None) -> Iterator[Call]:
         batch = self.batch
-        slots = np.flatnonzero(batch.status == Status.PLAYING)
+        views, status = batch.views, batch.status
+        (slots,) = (status == _PLAYING).nonzero()
         while slots.size:
             if flag:
                 flag.raise_if_requested()
-            indices, views = batch.indices[slots], batch.views[slots]
-            moves = self.ask(indices, views, indices.copy())
+            indices = self.numbers[slots]
+            moves = self.ask(indices, views.take(slots, axis=0), indices.copy())
             try:
                 opened = batch._step(slots, moves)
             except BadInput as error:
                 error._locate(f"the policy's answer for {games_named(indices)} is wrong")
                 raise
-            playing = batch.status[slots] == Status.PLAYING
+            playing = status[slots] == _PLAYING
             if (stuck := indices[playing & (opened == 0)]).size:
                 raise WrongValue(f"the policy named no hidden cell for game {stuck[0]}")
-            yield indices, views, np.asarray(moves)
+            yield indices, np.asarray(moves)
             slots = slots[playing]
-        won, opened = batch.status == Status.WON, (batch.views >= 0).sum(axis=(1, 2))
-        self.records.T[:] = won, np.full(len(won), -1), opened, measure(batch.layouts).bbbv
+        won, guesses, opened, bbbv = self.records.T
+        won[:], guesses[:] = status == _WON, -1
+        opened[:], bbbv[:] = (views >= 0).sum(axis=(1, 2)), measure(batch.layouts).bbbv
 
 
 class GuesserGroup:
@@ -80,11 +90,13 @@ class GuesserGroup:
 
     POLICY_GROUPS, FILLS = 2, 16
 
-    def __init__(self, deck: AnyDeck, ask: Ask, numbers: range, records: Counts) -> None:
+    def __init__(
+        self, deck: AnyDeck, ask: Ask, places: range, records: Counts, hashes: Hashes
+    ) -> None:
         games = self.POLICY_GROUPS * group_size(deck)
         self.ask, self.spec, self.seed = ask, deck.spec, deck.seed
-        self.size = min(max(games // self.FILLS, min(games // 2, self.FILLS)), len(numbers))
-        self.tables = Tables(deck.dealer(), self.size, numbers.start, len(numbers), records)
+        self.size = min(max(games // self.FILLS, min(games // 2, self.FILLS)), len(places))
+        self.tables = Tables(deck.dealer(), self.size, places.start, len(places), records, hashes)
 
     @property
     def inexact_games(self) -> int:
@@ -97,11 +109,11 @@ class GuesserGroup:
             turns, exact = np.empty((self.size, 2), np.int64), np.empty(self.size, np.bool_)
             if not (count := self.tables.play(guesses, views, chances, turns, exact, flag)):
                 return
-            views, turns, indices = views[:count], turns[:count], turns[:count, 0]
-            shown = views.copy(), chances[:count], indices.copy(), self.spec.mines
+            turns, indices = turns[:count], turns[:count, 0]
+            shown = views[:count], chances[:count], indices.copy(), self.spec.mines
             positions = Positions(*shown, exact[:count], self.seed, turns)
             guesses = _checked_guesses(self.ask(indices, positions), indices)
-            yield indices, views, guesses
+            yield indices, guesses
 
 
 def _checked_guesses(answer: object, indices: Counts) -> Counts:

@@ -1,13 +1,14 @@
 """What the results of `simulate`, `survey` and `compare` have in common."""
 
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastmines._core.deck import Deck
 from fastmines._core.types import Cell
+from fastmines._runs.trails import Trails
 from fastmines.errors import WrongValue
 from fastmines.spec import Spec
 
@@ -15,8 +16,16 @@ Records: TypeAlias = dict[str, NDArray[np.void]]
 """A row a game, by the name of the strategy."""
 Sums: TypeAlias = dict[str, Any]
 """All that some layouts add to a run: counts, histograms, and dictionaries of those."""
-Part: TypeAlias = tuple[Sums, Records]
-"""What a task gives for its layouts."""
+
+
+class Part(NamedTuple):
+    """What some layouts gave."""
+
+    numbers: range
+    sums: Sums
+    records: Records
+    trails: dict[str, Trails]
+    """By the name of the strategy, too. A built-in one has none."""
 
 
 def added(first: Any, second: Any) -> Any:
@@ -48,12 +57,12 @@ class Run:
     def _sums(self) -> Sums:
         raise NotImplementedError
 
-    def _with(self, sums: Sums, records: Records) -> Self:
+    def _with(self, sums: Sums, records: Records, trails: dict[str, Trails]) -> Self:
         raise NotImplementedError
 
     def _plus(self, sums: Sums) -> Self:
-        """With more layouts, and no records."""
-        return self._with(added(self._sums(), sums), {})
+        """With more layouts, and nothing that is kept for each game."""
+        return self._with(added(self._sums(), sums), {}, {})
 
     def _followed_by(self, other: Self) -> Self:
         return self._plus(other._sums())

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastmines._core import old_pickles, pictures
-from fastmines._core.arrays import as_mask
+from fastmines._core.arrays import as_mask, rectangular
 from fastmines._core.checks import one_of, whole_number
 from fastmines._core.deck import checked_index
 from fastmines._core.extras import needs_extra
 from fastmines._core.types import View
+from fastmines.batch import Batch
 from fastmines.env._episodes import Episodes, Flags, Observations
 from fastmines.errors import WrongType, WrongValue
 from fastmines.spec import Spec
@@ -57,6 +58,11 @@ class _Environment:
         low, high = (0, 1) if episodes.one_hot else (EXPLODED, 8)
         return Box(low, high, episodes.shape, episodes.dtype.type), Discrete(episodes.spec.cells)
 
+    @property
+    def batch(self) -> Batch:
+        """The games, for their views, layouts and probabilities. Move only through `step`."""
+        return self._episodes.batch
+
     def _restart(self, seed: int | Sequence[int | None] | None, chosen: Flags, index: Any) -> None:
         if seed is None and self._source is not self.np_random:
             is_known = self.np_random_seed >= 0
@@ -92,6 +98,19 @@ def _index_option(options: Info | None, *others: str) -> int | None:
 
 def _checked_seed(seed: object) -> int | None:
     return None if seed is None else whole_number(seed, "seed")
+
+
+def _as_batch_of_one(action: ArrayLike, spec: Spec) -> NDArray[Any]:
+    """A model that takes one observation often answers with an array of one action."""
+    array = rectangular(action, "action")
+    if array.dtype == np.bool_ and array.shape[-2:] == spec.shape and array.size == spec.cells:
+        return array.reshape(1, *spec.shape)
+    if array.size != 1 or array.dtype == np.bool_:
+        raise WrongValue(
+            f"an action is one integer, row * cols + col, or booleans of the shape {spec.shape}, "
+            f"not {array.dtype} of the shape {array.shape}"
+        )
+    return array.reshape(1)
 
 
 class MinesweeperEnv(_Environment, gymnasium.Env[Observations, np.int64]):
@@ -135,12 +154,12 @@ class MinesweeperEnv(_Environment, gymnasium.Env[Observations, np.int64]):
         self._restart(seed, _ONE_GAME, index)
         return self._observe()
 
-    def step(self, action: int | np.integer[Any]) -> tuple[Observations, float, bool, bool, Info]:
-        referee = self._episodes.referee
+    def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
+        episodes = self._episodes
         try:
-            reward, terminated, truncated = referee.step_one(operator.index(action))
-        except (TypeError, OverflowError):  # a mask of cells, or something to explain
-            earned, over, cut, _ = self._episodes.step(np.array([action]), False)
+            reward, terminated, truncated = episodes.referee.step_one(operator.index(action))
+        except (TypeError, OverflowError):  # an array, or something to explain
+            earned, over, cut, _ = episodes.step(_as_batch_of_one(action, episodes.spec), False)
             reward, terminated, truncated = earned.item(), over.item(), cut.item()
         view, info = self._observe()
         return view, reward, terminated, truncated, info

@@ -82,6 +82,11 @@ class Episodes:
                     next_indices.append(index)
         used, self.deck_of[:] = np.unique(deck_of, return_inverse=True)
         self.next_indices[: len(used)] = np.take(next_indices, used)
+        self._tell_batch_its_seed()
+
+    def _tell_batch_its_seed(self) -> None:
+        """The referee deals by `seeds`, but callers see the batch, and may copy it."""
+        self.batch._deck = self.batch._deck._replace(seed=self.seeds.item(0))
 
     def skip_to(self, index: int, chosen: Flags) -> None:
         self.next_indices[self.deck_of[chosen]] = index
@@ -121,6 +126,7 @@ class Episodes:
         arrays = {name: np.array(saved[name], kind) for name, kind in _ARRAYS.items()}
         vars(episodes).update(saved | arrays)
         episodes.engage()
+        episodes._tell_batch_its_seed()
         return episodes
 
 

@@ -1,5 +1,6 @@
 """Two runs never share a file, and a run that was killed stands in nobody's way."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from fastmines._cli.saving import locks
 from tests.support import ROOT, assert_one_line_error, command, needs_posix
 
 WAITING = """
@@ -82,3 +84,30 @@ def test_a_lock_ends_with_a_killed_run(wait, tmp_path):
         done = run("--records games.csv --resume", tmp_path)
     assert (done.returncode, done.stderr) == (0, "Resuming after 2,048 games.\n")
     assert set(files_in(tmp_path)) == {"waiting.py", "games.csv", "games.csv.checkpoint"}
+
+
+def refusing_locks(monkeypatch, number):
+    def refuse(file):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(locks, "_lock", refuse)
+
+
+@pytest.mark.parametrize("number", [errno.EACCES, errno.EAGAIN])
+def test_a_held_lock_is_heeded_however_the_file_system_reports_it(number, tmp_path, monkeypatch):
+    before = {"games.csv": b"their rows", "games.csv.lock": b""}
+    for name, data in before.items():
+        (tmp_path / name).write_bytes(data)
+    refusing_locks(monkeypatch, number)
+    done = command("simulate", "beginner", "--records", "games.csv", cwd=tmp_path)
+    assert_one_line_error(done, "games.csv: another run is using it")
+    assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS])
+def test_with_no_locks_a_run_goes_on_and_removes_only_its_own(number, tmp_path, monkeypatch):
+    (tmp_path / "games.csv.lock").touch()
+    refusing_locks(monkeypatch, number)
+    done = command("simulate", "beginner", "--games", 5, "--records", "games.csv", cwd=tmp_path)
+    assert done.returncode == 0
+    assert set(files_in(tmp_path)) == {"games.csv", "games.csv.checkpoint", "games.csv.lock"}

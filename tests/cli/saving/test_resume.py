@@ -21,6 +21,7 @@ from fastmines._cli.saving import checkpoints, ledger, records
 from fastmines._formats import disk
 from fastmines._kernel.strategy.choice import REVISIONS
 from fastmines._runs import chunks, jobs, policies
+from tests import strategies
 from tests.support import ROOT, assert_one_line_error, command, needs_posix
 
 RECORDS = "simulate beginner --games 60 --index 7 --records games.csv"
@@ -219,17 +220,28 @@ def disk_of(size):
 
 
 @needs_posix
-@pytest.mark.parametrize("size", [100, *random.Random(0).sample(range(1000, 4000), 3)])
+@pytest.mark.parametrize("size", random.Random(0).sample(range(1000, 4000), 3))
 def test_a_full_disk_is_named_and_leaves_whole_rows(size, new_folder):
     folder, line = new_folder(), RECORDS.replace("60", "400")
     with disk_of(size):
         done = run(line, folder)
     assert done.returncode == 1
     assert f"games.csv: {os.strerror(errno.EFBIG)}" in done.stderr
-    assert ("To go on" in done.stderr) == (size > 100)  # else no checkpoint fits either
+    assert "To go on" in done.stderr
     *rows, last = (folder / "games.csv").read_bytes().split(b"\n")
     assert (len(rows), last) == (1 + steps_of(done)[0]["games"], b"")
     assert_unbroken(go_on(done, folder), folder, line, new_folder)
+
+
+@needs_posix
+@pytest.mark.parametrize("first", ["", "--resume"])
+def test_a_disk_with_no_room_for_a_checkpoint_leaves_a_run_that_can_be_resumed(first, new_folder):
+    folder = new_folder()
+    with disk_of(100):
+        done = run(f"{RECORDS} {first}", folder)
+    assert (done.returncode, files_in(folder)) == (1, {})
+    assert f"games.csv.checkpoint: {os.strerror(errno.EFBIG)}" in done.stderr
+    assert_unbroken(run(f"{RECORDS} --resume", folder), folder, RECORDS, new_folder)
 
 
 @needs_posix
@@ -272,7 +284,7 @@ def test_a_finished_run_is_reported_again_and_not_played(new_folder, monkeypatch
     folder = new_folder()
     first = command(*RECORDS.split(), cwd=folder)
     before = files_in(folder)
-    monkeypatch.delattr(jobs.Job, "extend")
+    monkeypatch.delattr(jobs.Job, "parts")
     again = command(*RECORDS.split(), "--resume", cwd=folder)
     assert (again.returncode, again.stdout, files_in(folder)) == (0, first.stdout, before)
 
@@ -284,12 +296,32 @@ def test_with_nothing_to_resume_it_starts(new_folder):
     assert_unbroken(done, folder, RECORDS, new_folder)
 
 
-def test_a_run_goes_on_when_its_progress_cannot_be_saved(new_folder):
-    folder = new_folder()
-    (folder / "games.csv.checkpoint").mkdir()
-    done = run(RECORDS, folder)
+def test_a_run_goes_on_when_later_progress_cannot_be_saved(new_folder, monkeypatch):
+    def write_once(path, data, write=disk.write_file):
+        if os.path.exists(path):
+            raise OSError(errno.ENOSPC, "no room", path)
+        write(path, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "write_file", write_once)
+        done = run(RECORDS, folder := new_folder())
     assert done.stderr.count("progress is not saved: games.csv.checkpoint") == 1
     assert_unbroken(done, folder, RECORDS, new_folder)
+    assert_unbroken(run(f"{RECORDS} --resume", folder), folder, RECORDS, new_folder)
+
+
+def test_a_run_that_named_no_file_replaces_an_earlier_try_once_it_has_come_as_far(new_folder):
+    folder, line = new_folder(), "simulate beginner --games 200 --seed 1"
+    (first,), before = steps_of(stopped(line, folder, moment=600)), files_in(folder)
+    shorter = stopped(line, folder)
+    assert 0 < steps_of(shorter)[0]["games"] < first["games"]
+    assert f"once stopped after {first['games']}, and --resume" in shorter.stderr
+    assert files_in(folder) == before
+    (longer,) = steps_of(stopped(line, folder, moment=900))
+    done = run(f"{line} --resume", folder)
+    assert f"Resuming after {longer['games']} games" in done.stderr
+    assert longer["games"] > first["games"]
+    assert_unbroken(done, folder, line, new_folder)
 
 
 @pytest.mark.parametrize(
@@ -360,6 +392,38 @@ def test_a_checkpoint_of_format_2_goes_on(line, new_folder, monkeypatch):
     assert line != RECORDS or outcome(done, folder) == outcome(whole, other)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        RECORDS,
+        "simulate beginner --games 60 --strategy deep",
+        "survey beginner --boards 45 --density .1:.2:.1 --checkpoint survey.checkpoint",
+        "compare beginner simple greedy tests.strategies:first_hidden --games 60",
+        "simulate beginner --games 20 --strategy tests.strategies:safest "
+        "--checkpoint finished.checkpoint",
+    ],
+)
+def test_a_checkpoint_of_format_3_goes_on(line, new_folder):
+    if "tests." in line and sys.version_info[:2] != (3, 11):
+        pytest.skip("format 3 knew a function by its bytecode")
+    folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / "format-3"))
+    done = run(f"{line} --resume", folder)
+    assert "Resuming after" in done.stderr
+    assert ("cannot tell whether" in done.stderr) == ("tests." in line)
+    whole = run(f"{line} --seed 1", other := new_folder())
+    assert (done.returncode, done.stdout) == (0, whole.stdout)
+    assert line != RECORDS or outcome(done, folder) == outcome(whole, other)
+
+
+def test_a_checkpoint_of_format_3_refuses_a_function_with_other_code(new_folder, monkeypatch):
+    monkeypatch.setattr(strategies, "safest", strategies.noisy)
+    folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / "format-3"))
+    line = "simulate beginner --games 20 --strategy tests.strategies:safest"
+    done = run(f"{line} --checkpoint finished.checkpoint --resume", folder)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "has changed since finished.checkpoint" in done.stderr
+
+
 def test_a_strategy_whose_moves_changed_reports_its_part_and_stops(new_folder, monkeypatch):
     first = stopped(RECORDS, folder := new_folder())
     before = files_in(folder)
@@ -404,11 +468,11 @@ def test_runs_without_records_keep_apart_in_one_folder(new_folder):
     assert not files_in(folder)
 
 
-def test_a_strategy_that_failed_goes_on_unless_it_was_edited(new_folder, monkeypatch):
+def test_a_strategy_that_failed_goes_on_once_it_is_mended(new_folder, monkeypatch):
     source = (
-        "import os\nfrom tests.strategies import first_hidden\n"
+        "from tests.strategies import first_hidden\n"
         "def policy(views, indices):\n"
-        "    if indices[0] > 30 and not os.path.exists('mended'): raise ValueError('flaky')\n"
+        "    if indices[0] > 30: raise ValueError('flaky')\n"
         "    return first_hidden(views, indices)\n"
     )
     monkeypatch.setattr(sys, "path", [str(ROOT), *sys.path])
@@ -417,12 +481,6 @@ def test_a_strategy_that_failed_goes_on_unless_it_was_edited(new_folder, monkeyp
     assert (done.returncode, steps_of(done)[0]["games"]) == (1, 24)
     (folder / "flaky.py").write_bytes(source.replace("30", "999").encode())
     del sys.modules["flaky"]
-    edited = go_on(done, folder)
-    assert (edited.returncode, edited.stdout) == (1, done.stdout)
-    assert "flaky.policy has changed" in edited.stderr
-    (folder / "flaky.py").write_bytes(b"# a comment changes no move\n" + source.encode())
-    del sys.modules["flaky"]
-    (folder / "mended").touch()
     assert steps_of(go_on(done, folder))[0]["games"] == 60
 
 

@@ -4,11 +4,25 @@ import argparse
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from concurrent.futures import Executor
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    nullcontext,
+    redirect_stdout,
+)
 from typing import Generic
 
 from fastmines._cli.common.dealing import add_dealing_options, decks_from, rules_of
-from fastmines._cli.common.output import FAILED, describe, is_closed_pipe, print_json, report_error
+from fastmines._cli.common.output import (
+    FAILED,
+    describe,
+    is_closed_pipe,
+    print_json,
+    report_error,
+)
 from fastmines._cli.common.progress import progress_bar
 from fastmines._cli.common.signals import Signals
 from fastmines._cli.saving.checkpoints import Facts
@@ -21,6 +35,7 @@ from fastmines._core.deck import Deck, checked_range
 from fastmines._runs.chunks import checked_workers
 from fastmines._runs.dask import connect
 from fastmines._runs.jobs import AnyRun, Job
+from fastmines._runs.players import Own
 from fastmines.errors import BadInput, WrongValue
 
 
@@ -55,7 +70,9 @@ class Bulk(Generic[AnyRun]):
         checked_range(arguments.index, whole_number(arguments.count, f"--{noun}", 1), f"--{noun}")
         checked_workers(arguments.workers)
         self.is_sweep = len(self.decks) > 1
+        self.sweeps_density = self.is_sweep and bool(arguments.density)
         self._signals, self._failures = Signals(), list[Exception]()
+        self._unchecked: Facts | None = None  # saved progress, until it is shown to be this run's
 
     def run(
         self,
@@ -65,71 +82,80 @@ class Bulk(Generic[AnyRun]):
         recorder: Recorder | None = None,
     ) -> int:
         """Play the strategies so named, report what has finished, and return the exit status."""
-        arguments, plot, progress = self.arguments, None, None
+        arguments, plot = self.arguments, None
         if arguments.plot:
             from fastmines._cli.common.plots import Plot
 
-            plot = Plot(arguments.plot)
+            plot = Plot(arguments.plot, self.sweeps_density)
         with checkpoint_for(arguments, self.noun, self.decks, names, recorder) as checkpoint:
             if recorder and recorder.has_file:
                 checkpoint.enter_context(locked(recorder.path))
-            if arguments.resume:
-                progress = saved_progress(arguments, checkpoint)
-            elif not checkpoint.is_temporary:
-                checkpoint.claim()
+            self._unchecked = saved_progress(arguments, checkpoint)
             self.decks = [deck._replace(seed=checkpoint.seed) for deck in self.decks]
             jobs = [job_for(deck, arguments.index) for deck in self.decks]
             self._ledger = ledger = Ledger(jobs, arguments.count, checkpoint, recorder, _warn)
-            if progress:
-                self._restore(progress)
+            if self._unchecked:
+                ledger.restore(self._unchecked)
             with self._signals:
-                if ledger.left and not self._failures:
-                    self._play()
+                self._play()
                 if self._failures and not (ledger.totals or checkpoint.holds_this_run):
                     raise self._failures[0]
                 with self._noting_failure():
                     self._report(show)
-                    sys.stdout.flush()
-                if plot and ledger.totals:
+                if plot and ledger.totals and not self._unchecked:
                     with self._noting_failure():
                         plot.draw(ledger.totals, self.is_sweep, recorder)
                 return self._finish()
 
-    def _restore(self, progress: Facts) -> None:
-        ledger = self._ledger
-        for name, is_same in ledger.restore(progress).items():
-            if is_same is None:
-                report_error(f"warning: the checkpoint cannot tell whether {name} has changed")
-            elif ledger.left and not is_same:
-                changed = (
-                    f"{name} has changed since {ledger.checkpoint.path} was saved, so the run "
-                    f"ends after {ledger.done:,} {self.noun}: start another without --resume"
-                )
-                self._failures.append(WrongValue(changed))
-        if not self._failures:
-            print(f"Resuming after {ledger.done:,} {self.noun}.", file=sys.stderr)
-
     def _play(self) -> None:
-        ledger, scheduler = self._ledger, self.arguments.scheduler
+        ledger = self._ledger
         try:
-            with self._noting_failure(), self._signals.interrupting(True), ExitStack() as stack:
-                executor = stack.enter_context(connect(scheduler)) if scheduler else None
-                bar = progress_bar(self.noun, ledger.done, ledger.done + ledger.left)
-                advance = stack.enter_context(bar)
-                parts = ledger.play(self.arguments.workers, executor)
-                for part in stack.enter_context(closing(parts)):
-                    done = ledger.done
-                    with self._signals.interrupting(False):  # the rows and totals stay in step
-                        ledger.enter(*part)
-                    advance(ledger.done - done)
+            with (
+                self._noting_failure(),
+                self._signals.interrupting(True),
+                self._cluster() as executor,
+            ):
+                if self._unchecked:
+                    self._check_strategies(self._unchecked, executor)
+                self._play_the_rest(executor)
         except KeyboardInterrupt:
             self._signals.received = self._signals.received or signal.SIGINT
         with self._noting_failure(), ExitStack() as stack:
             if ledger.recorder:
                 stack.callback(ledger.recorder.close)
-            is_wanted = not ledger.checkpoint.is_temporary or (ledger.left and self._can_go_on())
-            if ledger.totals and is_wanted:
+            if not ledger.checkpoint.is_temporary or (ledger.left and self._can_go_on()):
                 ledger.save()
+
+    def _cluster(self) -> AbstractContextManager[Executor | None]:
+        """A finished run needs it only to check a function."""
+        players, scheduler = self._ledger.jobs[0].players.values(), self.arguments.scheduler
+        is_needed = self._ledger.left or any(isinstance(player, Own) for player in players)
+        return connect(scheduler) if scheduler and is_needed else nullcontext()
+
+    def _check_strategies(self, progress: Facts, executor: Executor | None) -> None:
+        ledger, path = self._ledger, self._ledger.checkpoint.path
+        for name, finding in ledger.check_strategies(progress, self.arguments.workers, executor):
+            if finding.has_changed:
+                raise WrongValue(
+                    f"{name} has changed since {path} was saved, so that run ends after "
+                    f"{ledger.done:,} {self.noun}. To start afresh, delete that file and leave out "
+                    "--resume"
+                )
+            if finding.doubt:
+                report_error(f"warning: cannot tell whether {name} has changed, as {finding.doubt}")
+        self._unchecked = None
+        print(f"Resuming after {ledger.done:,} {self.noun}.", file=sys.stderr)
+
+    def _play_the_rest(self, executor: Executor | None) -> None:
+        ledger = self._ledger
+        with (
+            progress_bar(self.noun, ledger.done, ledger.done + ledger.left) as advance,
+            closing(ledger.play(self.arguments.workers, executor)) as parts,
+        ):
+            for step, part in parts:
+                with self._signals.interrupting(False):  # the rows and totals stay in step
+                    ledger.enter(step, part)
+                advance(len(part.numbers))
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
@@ -143,10 +169,19 @@ class Bulk(Generic[AnyRun]):
         return not any(isinstance(error, BadInput) for error in self._failures)
 
     def _report(self, show: Callable[[list[AnyRun]], None]) -> None:
-        """Print JSON, or the rules and the speed and then whatever `show` prints."""
+        # A script must not take a whole run of the old strategy for one of the new.
+        is_in_doubt = self._unchecked and not self._ledger.left
+        with redirect_stdout(sys.stderr if is_in_doubt else sys.stdout):
+            self._print(show)
+            sys.stdout.flush()
+
+    def _print(self, show: Callable[[list[AnyRun]], None]) -> None:
+        """JSON, or the rules and the speed and then whatever `show` prints."""
         totals, done, seconds = self._ledger.totals, self._ledger.done, self._ledger.seconds
         if self.arguments.json:
             values = [total.to_dict() for total in totals]
+            if self.sweeps_density:
+                values = [total.to_dict() | {"density": total.spec.density} for total in totals]
             print_json(values if self.is_sweep else values[0] if values else None)
         elif totals:
             deck = self.decks[0]
@@ -165,18 +200,19 @@ class Bulk(Generic[AnyRun]):
         failures = [error for error in self._failures if not is_closed_pipe(error)]
         for failure in failures:
             report_error(failure)
-        if not (ledger.left or failures):
+        is_over = not (ledger.left or self._unchecked)
+        if is_over and not failures:
             if checkpoint.is_temporary:
                 checkpoint.remove()
         elif self._can_go_on():
-            if not ledger.left and checkpoint.is_temporary:  # the report or the plot failed
+            if is_over and checkpoint.is_temporary:  # the report or the plot failed
                 ledger.save()
             print(f"Stopped early. {how_to_go_on(self.arguments, checkpoint)}", file=sys.stderr)
         for closed_pipe in filter(is_closed_pipe, self._failures):
             raise closed_pipe
         if failures:
             return FAILED
-        return 128 + (self._signals.received or 0) if ledger.left else 0
+        return 0 if is_over else 128 + (self._signals.received or 0)
 
 
 def _warn(error: OSError) -> None:

@@ -28,7 +28,8 @@ MOST_BINS = 40
 class Plot:
     """Made before a run, so that a bad file name does not cost its result."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, by_density: bool) -> None:
+        self.swept = "density" if by_density else "mines"
         self.file, self.suffix = file, Path(file).suffix.lower()
         self.figure = Figure(figsize=(9, 4.5), layout="constrained")
         suffixes = [f".{kind}" for kind in self.figure.canvas.get_supported_filetypes()]
@@ -39,11 +40,11 @@ class Plot:
     def draw(self, runs: Sequence[Any], is_sweep: bool, recorder: Recorder | None) -> None:
         """Of results or of surveys. Each kind of figure returns its title."""
         if isinstance(runs[0], Survey):
-            title = self._means_by_mines(runs) if is_sweep else self._distributions(runs[0])
+            title = self._means_of_sweep(runs) if is_sweep else self._distributions(runs[0])
         elif recorder and not is_sweep:
             title = self._win_rate_by_bbbv(runs[0], **recorder.by_bbbv)
         else:
-            title = self._win_rate_by_mines(runs)
+            title = self._win_rates_of_sweep(runs)
         self.figure.suptitle(title)
         picture = io.BytesIO()
         try:
@@ -68,11 +69,11 @@ class Plot:
         axes.set_xlabel("3BV")
         return f"{result.strategy} on {result.spec}, {result.games:,} games"
 
-    def _win_rate_by_mines(self, results: Sequence[Result]) -> str:
+    def _win_rates_of_sweep(self, results: Sequence[Result]) -> str:
         axes, first = self.figure.subplots(), results[0]
-        rows = [(result.spec.mines, result.wins, result.games) for result in results]
+        rows = [(getattr(result.spec, self.swept), result.wins, result.games) for result in results]
         _draw_rates(axes, *zip(*rows, strict=True))
-        axes.set_xlabel("Mines")
+        axes.set_xlabel(self.swept.capitalize())
         return f"{first.strategy} on {first.spec.rows}x{first.spec.cols}"
 
     def _distributions(self, survey: Survey) -> str:
@@ -86,14 +87,16 @@ class Plot:
             axes.set(xlabel=label, ylabel="Layouts (%)")
         return f"{survey.spec}, {survey.boards:,} layouts"
 
-    def _means_by_mines(self, surveys: Sequence[Survey]) -> str:
-        mines, spec = [survey.spec.mines for survey in surveys], surveys[0].spec
+    def _means_of_sweep(self, surveys: Sequence[Survey]) -> str:
+        steps, spec = [getattr(survey.spec, self.swept) for survey in surveys], surveys[0].spec
         for axes, (name, label) in zip(
             self.figure.subplots(1, 3), METRIC_NAMES.items(), strict=True
         ):
             metrics = [getattr(survey, name) for survey in surveys]
-            axes.errorbar(mines, [m.mean for m in metrics], [m.std for m in metrics], marker="o")
-            axes.set(xlabel="Mines", ylabel=f"{label} (mean and standard deviation)")
+            axes.errorbar(steps, [m.mean for m in metrics], [m.std for m in metrics], marker="o")
+            axes.set(
+                xlabel=self.swept.capitalize(), ylabel=f"{label} (mean and standard deviation)"
+            )
         return f"{spec.rows}x{spec.cols}"
 
 

@@ -14,7 +14,7 @@ from fastmines.errors import WrongValue
 
 Facts = dict[str, Any]
 SUFFIX = ".checkpoint"
-FORMAT = 3
+FORMAT = 4
 
 
 def _as_json(value: object) -> bytes:
@@ -38,6 +38,8 @@ class Checkpoint(ExitStack):
         self._stem = f"fastmines-{_digest(options)}-"
         self.is_temporary = path is None
         self.holds_this_run = self._is_claimed = False
+        self.held_by_another = 0
+        """The layouts of an earlier run in it. It is not replaced by a run that has fewer."""
 
     @property
     def path(self) -> str:
@@ -53,18 +55,8 @@ class Checkpoint(ExitStack):
         if any_seed and self.is_temporary:
             self._find_seed()
         self.claim()
-        if not os.path.exists(self.path):
+        if not (saved := _read(self.path)):
             return None
-        try:
-            with open(self.path, "rb") as file:
-                saved = json.loads(file.read(MOST_FILE_BYTES))
-            is_whole = saved.pop("digest") == _digest(saved)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            is_whole = False
-        if not is_whole:
-            raise WrongValue(f"{self.path} is damaged, or is not a checkpoint")
-        if saved.get("format", 2) > FORMAT:
-            raise WrongValue(f"{self.path} was saved by a newer fastmines: upgrade to open it")
         if any_seed:
             self.seed = saved["run"]["--seed"]
         self._check(saved["run"])
@@ -111,6 +103,37 @@ class Checkpoint(ExitStack):
             if os.path.exists(self.path):
                 self.claim()
                 os.unlink(self.path)
+
+
+def _read(path: str) -> Facts | None:
+    """None if there is no such file, or if it is empty, as one from `mktemp` is."""
+    if not has_content(path):
+        return None
+    try:
+        with open(path, "rb") as file:
+            saved: Facts = json.loads(file.read(MOST_FILE_BYTES))
+        is_whole = saved.pop("digest") == _digest(saved)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        is_whole = False
+    if not is_whole:
+        raise WrongValue(f"{path} is damaged, or is not a checkpoint: move it, or choose another")
+    if saved.get("format", 2) > FORMAT:
+        raise WrongValue(f"{path} was saved by a newer fastmines: upgrade to open it")
+    return saved
+
+
+def has_content(path: str) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
+
+
+def unfinished_layouts(path: str) -> int:
+    """How many the run in a checkpoint had done, whichever run that is. 0 if it has finished."""
+    if not (saved := _read(path)):
+        return 0
+    run = saved["run"]
+    noun = "boards" if "--boards" in run else "games"
+    done: int = sum(sums[noun] for sums in saved["progress"]["sums"])
+    return done if done < run[f"--{noun}"] * len(run["--mines"]) else 0
 
 
 def _upgraded(saved: Facts) -> Facts:

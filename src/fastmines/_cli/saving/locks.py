@@ -5,16 +5,14 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 if sys.platform == "win32":
     import msvcrt
 
     def _lock(file: io.FileIO) -> None:
-        try:
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            raise BlockingIOError from None
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+
 else:
     import fcntl
 
@@ -31,21 +29,35 @@ def locked(name: str) -> Iterator[None]:
     network shares a locked file cannot be written.
     """
     path = f"{os.path.realpath(name)}.lock"
-    with ExitStack() as stack:
-        try:
-            _lock(file := stack.enter_context(io.FileIO(path, "a")))
-            # Its last holder may have removed it since it was opened here.
-            if not os.fstat(file.fileno()).st_nlink:
-                raise BlockingIOError
-        except BlockingIOError:
-            raise BlockingIOError(errno.EAGAIN, "another run is using it", name) from None
-        except OSError:  # a read-only folder, or a file system with no locks, need not stop a run
-            pass
+    is_new = not os.path.exists(path)
+    try:
+        file = io.FileIO(path, "a")
+    except OSError:
+        if not is_new:  # it is another user's, whose run may hold it
+            raise
+        yield  # a read-only folder need not stop a run
+        return
+    with file:
+        is_ours = _take(file, name) or is_new
         try:
             yield
         finally:
             if sys.platform == "win32":  # which removes no open file
-                stack.close()
+                file.close()
             with suppress(OSError):
-                if not os.path.getsize(path):  # else it is the user's own
+                if is_ours and not os.path.getsize(path):  # else it is the user's own
                     os.unlink(path)
+
+
+def _take(file: io.FileIO, name: str) -> bool:
+    """False on a file system with no locks."""
+    in_use = BlockingIOError(errno.EAGAIN, "another run is using it", name)
+    try:
+        _lock(file)
+    except (BlockingIOError, PermissionError):  # Windows and SMB mounts say the second
+        raise in_use from None
+    except OSError:
+        return False
+    if not os.fstat(file.fileno()).st_nlink:  # its last holder has removed it meanwhile
+        raise in_use
+    return True

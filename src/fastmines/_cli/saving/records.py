@@ -10,12 +10,92 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastmines._cli.saving.checkpoints import has_content
 from fastmines._runs.players import RECORD
 from fastmines._runs.run import Sums, added
 from fastmines.errors import WrongValue
 
 _COLUMNS = RECORD.names or ()
 _PIECE_BYTES, _PIECE_ROWS = 2**20, 2**12
+
+
+# Suffixes that promise something other than plain CSV: packed files, tables, databases and text.
+_OTHER_FORMATS = [
+    "7z",
+    "br",
+    "bz2",
+    "gz",
+    "gzip",
+    "lz4",
+    "lzma",
+    "rar",
+    "tar",
+    "tgz",
+    "xz",
+    "z",
+    "zip",
+    "zst",
+    "zstd",
+    "arrow",
+    "avro",
+    "dta",
+    "feather",
+    "h5",
+    "hdf",
+    "hdf5",
+    "ipc",
+    "mat",
+    "nc",
+    "npy",
+    "npz",
+    "orc",
+    "parq",
+    "parquet",
+    "pickle",
+    "pkl",
+    "pq",
+    "pt",
+    "rda",
+    "rds",
+    "sav",
+    "zarr",
+    "ods",
+    "xls",
+    "xlsb",
+    "xlsm",
+    "xlsx",
+    "db",
+    "duckdb",
+    "sql",
+    "sqlite",
+    "sqlite3",
+    "htm",
+    "html",
+    "json",
+    "jsonl",
+    "md",
+    "ndjson",
+    "tab",
+    "toml",
+    "tsv",
+    "xml",
+    "yaml",
+    "yml",
+    "checkpoint",
+    "jpg",
+    "pdf",
+    "png",
+    "svg",
+]
+
+
+def check_name(path: str) -> None:
+    stem, suffix = os.path.splitext(path)
+    if suffix[1:].lower() in _OTHER_FORMATS:
+        raise WrongValue(
+            f"--records writes plain CSV, which {path} would not be taken for: "
+            f"name it {stem.removesuffix('.csv')}.csv, and convert it once the run is over"
+        )
 
 
 class Recorder:
@@ -89,10 +169,10 @@ class Recorder:
         self._size, self._checksum = state["bytes"], state["crc32"]
         self.by_bbbv = added(self.by_bbbv, state)
         if self._size and self.has_file and (fault := self._fault()):
-            raise WrongValue(f"{self.path} {fault}: put it back, or start again without --resume")
+            raise WrongValue(f"{self.path} {fault}: put it back, or delete it and its checkpoint")
 
     def _fault(self) -> str | None:
-        if not (os.path.exists(self.path) and os.path.getsize(self.path)):
+        if not has_content(self.path):
             return "is gone, or empty"
         left, checksum = self._size, 0
         with open(self.path, "rb") as file:

@@ -5,8 +5,14 @@ import os
 import sys
 
 from fastmines._cli.common.output import check_writable, quoted
-from fastmines._cli.saving.checkpoints import SUFFIX, Checkpoint, Facts
-from fastmines._cli.saving.records import Recorder
+from fastmines._cli.saving.checkpoints import (
+    SUFFIX,
+    Checkpoint,
+    Facts,
+    has_content,
+    unfinished_layouts,
+)
+from fastmines._cli.saving.records import Recorder, check_name
 from fastmines._core.deck import REPAIR, Deck
 from fastmines.errors import WrongValue
 
@@ -25,7 +31,7 @@ def checkpoint_for(
         if path == "-" or os.path.realpath(path) in map(os.path.realpath, others):
             raise WrongValue("--checkpoint needs a file of its own")
     elif recorder and recorder.has_file:
-        path = (os.path.realpath(records) if os.path.islink(records) else records) + SUFFIX
+        path = _beside(records)
     # Checkpoints store these names, and one with no path is named by their digest.
     options = {
         "the command": arguments.command,
@@ -45,16 +51,47 @@ def checkpoint_for(
     return Checkpoint(path, deck.seed, options, {} if records else {"--plot": bool(recorder)})
 
 
+def _beside(records: str) -> str:
+    return (os.path.realpath(records) if os.path.islink(records) else records) + SUFFIX
+
+
 def saved_progress(arguments: argparse.Namespace, checkpoint: Checkpoint) -> Facts | None:
-    if progress := checkpoint.load(any_seed=arguments.seed is None):
+    """What `--resume` goes on from. None if the run starts afresh, and loses nothing by that."""
+    if arguments.resume and (progress := checkpoint.load(any_seed=arguments.seed is None)):
         return progress
-    if os.path.isfile(records := arguments.records) and os.path.getsize(records):
+    records = arguments.records
+    if records:
+        check_name(records)
+    if not arguments.resume:
+        _protect_unfinished_run(records, checkpoint)
+    elif has_content(records):
         raise WrongValue(
             f"{records} cannot be resumed, as there is no {checkpoint.path} to tell "
             "which run wrote it: to replace it, leave out --resume"
         )
-    print("Nothing to resume, so starting from the beginning.", file=sys.stderr)
+    else:
+        print("Nothing to resume, so starting from the beginning.", file=sys.stderr)
     return None
+
+
+def _protect_unfinished_run(records: str, checkpoint: Checkpoint) -> None:
+    if checkpoint.is_temporary:  # nobody asked for that file, so it stands in nobody's way
+        if done := unfinished_layouts(checkpoint.path):
+            checkpoint.held_by_another = done
+            print(
+                f"Starting afresh. The same run once stopped after {done:,}, and --resume goes on "
+                "from there until this one has come as far.",
+                file=sys.stderr,
+            )
+        return
+    checkpoint.claim()
+    for path in [checkpoint.path, *([_beside(records)] if has_content(records) else [])]:
+        are_records_deleted = path == _beside(records) and not has_content(records)
+        if (done := unfinished_layouts(path)) and not are_records_deleted:
+            raise WrongValue(
+                f"{path} holds a run that stopped early, after {done:,}: to go on, give its "
+                "command again with --resume; to start afresh, delete that file"
+            )
 
 
 def how_to_go_on(arguments: argparse.Namespace, checkpoint: Checkpoint) -> str:

@@ -9,6 +9,8 @@ from fastmines._kernel.play.batch import Games
 Flags = NDArray[np.bool_]
 CHANNELS: int
 
+def fill_channels(views: View, count: int, area: int, out: NDArray[np.uint8]) -> None: ...
+
 class Referee:
     def __init__(
         self,

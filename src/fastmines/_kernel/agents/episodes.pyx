@@ -1,13 +1,13 @@
 """A batch's games as episodes: rewards, the step limit, resets and observations."""
 
 cimport cython
-from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from fastmines.errors import WrongValue
 
 from ..base.memory cimport Arena, Memory, readable, writable
-from ..base.views cimport EXPLODED, HIDDEN, LOST, PLAYING, WON
+from ..base.views cimport EXPLODED, FLAG, HIDDEN, LOST, PLAYING, WON
 from ..play.batch cimport Games, BatchTurn
 
 
@@ -15,16 +15,44 @@ cdef enum:
     # A start that has ended this many games running is taken to end them all.
     MOST_SKIPPED = 10_000
 
-# What each channel of a one-hot observation marks.
-cdef int8_t[11] CHANNEL_VALUES = [0, 1, 2, 3, 4, 5, 6, 7, 8, HIDDEN, EXPLODED]
-CHANNELS = sizeof(CHANNEL_VALUES)
+cdef enum:
+    # The channels of a one-hot observation, after those of the numbers 0 to 8.
+    HIDDEN_CHANNEL = 9
+    EXPLODED_CHANNEL = 10
+    CHANNEL_COUNT = 11
+
+CHANNELS = CHANNEL_COUNT
+
+
+cdef inline void mark_either(const uint8_t* view, int64_t cells, uint8_t one, uint8_t other,
+                             uint8_t* marks) noexcept nogil:
+    cdef int64_t cell
+    for cell in range(cells):
+        marks[cell] = (view[cell] == one) | (view[cell] == other)
 
 
 cdef inline void mark_equals(const uint8_t* view, int64_t cells, uint8_t value,
                              uint8_t* marks) noexcept nogil:
-    cdef int64_t cell
-    for cell in range(cells):
-        marks[cell] = view[cell] == value
+    mark_either(view, cells, value, value, marks)
+
+
+cdef void write_channels(const uint8_t* view, int64_t count, int64_t area,
+                         uint8_t* out) noexcept nogil:
+    """Of `count` views in a row."""
+    cdef int64_t _, number
+    for _ in range(count):
+        for number in range(HIDDEN_CHANNEL):
+            mark_equals(view, area, <uint8_t>number, out + number * area)
+        mark_either(view, area, <uint8_t>HIDDEN, <uint8_t>FLAG, out + HIDDEN_CHANNEL * area)
+        mark_equals(view, area, <uint8_t>EXPLODED, out + EXPLODED_CHANNEL * area)
+        view, out = view + area, out + CHANNEL_COUNT * area
+
+
+def fill_channels(views, int64_t count, int64_t area, out):
+    cdef Memory shown = readable(views, count * area)
+    cdef Memory channels = writable(out, count * area * CHANNEL_COUNT)
+    with nogil:
+        write_channels(shown.data, count, area, channels.data)
 
 
 cdef class Referee:
@@ -179,14 +207,11 @@ cdef class Referee:
 
     def observe(self, views, bint one_hot, hidden):
         """Fill one array with the views or their channels, and one with 1 at hidden cells."""
-        cdef int64_t slot, channel, area = self.games.area, cells = self.games.size * area
-        cdef int64_t channels = sizeof(CHANNEL_VALUES) if one_hot else 1
+        cdef int64_t area = self.games.area, cells = self.games.size * area
+        cdef int64_t channels = CHANNEL_COUNT if one_hot else 1
         cdef Memory shown = writable(views, cells * channels), masks = writable(hidden, cells)
         mark_equals(self.games.views.data, cells, <uint8_t>HIDDEN, masks.data)
-        if not one_hot:
+        if one_hot:
+            write_channels(self.games.views.data, self.games.size, area, shown.data)
+        else:
             memcpy(shown.data, self.games.views.data, cells)
-            return
-        for slot in range(self.games.size):
-            for channel in range(channels):
-                mark_equals(self.games.views.data + slot * area, area, CHANNEL_VALUES[channel],
-                            shown.data + (slot * channels + channel) * area)

@@ -7,7 +7,15 @@ from fastmines._kernel.play.dealer import Dealer
 
 class Tables:
     inexact_games: int
-    def __init__(self, dealer: Dealer, size: int, index: int, count: int, out: Counts) -> None: ...
+    def __init__(
+        self,
+        dealer: Dealer,
+        size: int,
+        index: int,
+        count: int,
+        out: Counts,
+        trails: NDArray[np.uint64],
+    ) -> None: ...
     def play(
         self,
         guesses: Counts,

@@ -6,14 +6,14 @@ from libc.string cimport memcpy, memset
 from fastmines.errors import WrongIndex, WrongValue
 
 from ..base.memory cimport Arena, Memory, readable, writable
-from ..base.rng cimport NOISE, Stream, draw_fraction, stream_for
+from ..base.rng cimport NOISE, Stream, draw_fraction, longer_trail, stream_for
 from ..base.status cimport OK, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..base.views cimport HIDDEN
 from ..bits.planes cimport Grid, cell_of_flat, has_cell, make_plane
 from ..bits.words cimport bits_from, low_bits
 from ..metrics.bbbv cimport Ruler, make_ruler
-from ..play.dealer cimport Dealer
+from ..play.dealer cimport Dealer, number_of
 from ..play.playout cimport Record, Score, cover, play_to_guess, record_of
 from ..play.tile_rules cimport Table, make_table
 from ..reveal.byte_surface cimport ByteGrid, show_numbers
@@ -85,21 +85,27 @@ cdef void show_position(const Table* table, Solver* solver, int8_t* view, Py_ssi
 
 
 cdef class Tables:
-    """Plays `count` layouts, `size` at a time. `out` takes their records, as for `play_range`."""
+    """Plays `count` layouts, `size` at a time.
+
+    `out` takes their records, as for `play_range`. Each guess lengthens its game's item of
+    `trails`, a uint64 array.
+    """
 
     cdef Dealer dealer
     cdef Arena arena
-    cdef Memory records
+    cdef Memory records, trails
     cdef Table table        # its planes are those of the seat that is being played
     cdef Ruler ruler
     cdef Seat* seats        # the first `waiting` hold games, in the order of their layouts
     cdef int64_t size, waiting, first, dealt, count
     cdef readonly int64_t inexact_games
 
-    def __cinit__(self, Dealer dealer not None, int64_t size, int64_t index, int64_t count, out):
+    def __cinit__(self, Dealer dealer not None, int64_t size, int64_t index, int64_t count, out,
+                  trails):
         cdef int64_t at
         self.dealer, self.size, self.first, self.count = dealer, size, index, count
         self.arena, self.records = Arena("the games"), writable(out, count * sizeof(Record))
+        self.trails = writable(trails, count * sizeof(uint64_t))
         dealer.need_solver()
         make_table(&self.table, self.arena, &dealer.grid)
         make_ruler(&self.ruler, self.arena, &dealer.grid)
@@ -110,22 +116,26 @@ cdef class Tables:
 
     cdef int take_guesses(self, const int64_t* guesses) except -1:
         cdef const Grid* grid = &self.dealer.grid
-        cdef int64_t at, guess
+        cdef int64_t at, guess, game
+        cdef uint64_t* trail
         cdef Seat* seat
         for at in range(self.waiting):
             seat, guess = &self.seats[at], guesses[at]
+            game = number_of(self.dealer, seat.index)
             if not 0 <= guess < grid.rows * grid.cols:
                 raise WrongIndex(
-                    f"the guess {guess} for game {seat.index} is outside the board: "
+                    f"the guess {guess} for game {game} is outside the board: "
                     f"flat indices run from 0 to {grid.rows * grid.cols - 1}"
                 )
             seat.cell = cell_of_flat(grid, guess)
             if not (has_cell(seat.unknown, seat.cell) or has_cell(seat.mines, seat.cell)):
                 raise WrongValue(
-                    f"the guess {guess} for game {seat.index} is cell {divmod(guess, grid.cols)}, "
+                    f"the guess {guess} for game {game} is cell {divmod(guess, grid.cols)}, "
                     "which is open already (open cells have a probability of NaN)"
                 )
             seat.score.guesses += 1
+            trail = <uint64_t*>self.trails.data + (seat.index - self.first)
+            trail[0] = longer_trail(trail[0], guess)
         return 0
 
     cdef Status deal_to(self, Seat* seat, Stop* stop) noexcept nogil:
@@ -164,7 +174,7 @@ cdef class Tables:
             else:
                 show_position(&self.table, solver, shown.views + kept * area,
                               (self.size - kept) * area, shown.chances + kept * area)
-                shown.turns[kept] = Turn(seat.index, seat.score.guesses)
+                shown.turns[kept] = Turn(number_of(self.dealer, seat.index), seat.score.guesses)
                 shown.exact[kept] = solver.census.exact
                 kept += 1
         self.waiting = kept

@@ -58,3 +58,8 @@ cdef inline uint32_t draw_below(Stream* stream, uint32_t bound) noexcept nogil:
     while <uint32_t>product < bound and <uint32_t>product < least_fair(bound):
         product = (draw(stream) >> 32) * bound
     return product >> 32
+
+
+cdef inline uint64_t longer_trail(uint64_t trail, int64_t move) noexcept nogil:
+    """A trail is a hash of a game's moves, from 0. Checkpoints and pickles store them."""
+    return scrambled(trail + move + 1)

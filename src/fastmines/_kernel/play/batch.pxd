@@ -20,6 +20,7 @@ cdef struct BatchTurn:
 cdef class Games:
     cdef Dealer dealer
     cdef Memory layouts, views, status, indices
+    cdef Memory trails          # or None
     cdef Arena arena
     cdef int64_t size, area
     cdef int64_t* safe_left     # or NOT_DEALT

@@ -1,17 +1,18 @@
 """Many games in step, in arrays with a game along the first axis."""
 
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from fastmines.errors import WrongIndex
 
 from ..base.memory cimport Arena, Memory, readable, writable
+from ..base.rng cimport longer_trail
 from ..base.status cimport OK, OUT_OF_MEMORY, Status, check_memory
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..base.views cimport HIDDEN, PLAYING
 from ..bits.planes cimport layout_of_plane
 from ..bits.words cimport prefetch
-from .dealer cimport Dealer
+from .dealer cimport Dealer, number_of
 from .moves cimport Field, open_cell, shape_field, standing_of
 
 
@@ -32,13 +33,6 @@ cdef inline int64_t next_cell(const BatchTurn* turn, int64_t area, int64_t at,
         if mask[cell]:
             return cell
     return -1
-
-
-def outside_board(move, game, slot, cells):
-    return WrongIndex(
-        f"move {move} for game {game} (slot {slot}) is outside the board: "
-        f"flat indices run from 0 to {cells - 1}"
-    )
 
 
 cdef class Games:
@@ -85,13 +79,22 @@ cdef class Games:
             self.safe_left[slot] = (self.area - self.dealer.deck.mines - opened if shown
                                     else NOT_DEALT)
 
+    def keep_trails(self, trails):
+        """Have each click that opens something lengthen its game's item of a uint64 array."""
+        self.trails = writable(trails, self.size * 8)
+
+    def outside_board(self, move, int64_t slot):
+        cdef int64_t game = number_of(self.dealer, (<int64_t*>self.indices.data)[slot])
+        return WrongIndex(
+            f"move {move} for game {game} (slot {slot}) is outside the board: "
+            f"flat indices run from 0 to {self.area - 1}"
+        )
+
     cdef int check_cells(self, const BatchTurn* turn) except -1:
-        cdef int64_t at, slot
+        cdef int64_t at
         for at in range(turn.count if turn.cells else 0):
             if not 0 <= turn.cells[at] < self.area:
-                slot = turn.slots[at]
-                raise outside_board(turn.cells[at], (<int64_t*>self.indices.data)[slot], slot,
-                                    self.area)
+                raise self.outside_board(turn.cells[at], turn.slots[at])
         return 0
 
     cdef Status deal_first_moves(self, const BatchTurn* turn, Stop* stop) noexcept nogil:
@@ -119,6 +122,7 @@ cdef class Games:
     cdef Status open_cells(self, const BatchTurn* turn, int64_t* opened) noexcept nogil:
         """A move that runs out of memory is left out, and the others are made all the same."""
         cdef int64_t at, slot, cell, row
+        cdef uint64_t* trails = NULL if self.trails is None else <uint64_t*>self.trails.data
         cdef Status status = OK
         cdef Field field
         shape_field(&field, self.dealer.grid.rows, self.dealer.grid.cols)
@@ -140,6 +144,8 @@ cdef class Games:
             field.view = <int8_t*>self.views.data + slot * self.area
             field.safe_left, field.exploded = self.safe_left[slot], False
             while cell >= 0 and standing_of(&field) == PLAYING:
+                if trails and field.view[cell] == HIDDEN:
+                    trails[slot] = longer_trail(trails[slot], cell)
                 row = <uint32_t>cell // <uint32_t>field.cols
                 if open_cell(&field, row, cell - row * field.cols) == OUT_OF_MEMORY:
                     status = OUT_OF_MEMORY

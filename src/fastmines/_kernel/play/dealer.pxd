@@ -23,6 +23,7 @@ cdef class Dealer:
     cdef bint has_solver, no_guess, repairs
     cdef uint64_t seed
     cdef uint64_t* closed   # the cells that are so when a game starts, or NULL for all
+    cdef const int64_t* numbers     # what a caller's own layouts are known by, or else NULL
     cdef int64_t given_up   # after OVER_BUDGET: the number for which no no-guess layout was found
 
     cdef int need_solver(self) except -1
@@ -30,3 +31,8 @@ cdef class Dealer:
     cdef Status search(self, int64_t index, Stop* stop) noexcept nogil
     # Raises the error, if any, that a run of the kernel ended with.
     cdef int check(self, Status status, StopFlag flag) except -1
+
+
+cdef inline int64_t number_of(Dealer dealer, int64_t index) noexcept nogil:
+    """The number that strategies and errors have for the layout that `deal(index)` gives."""
+    return dealer.numbers[index] if dealer.numbers else index

@@ -1,6 +1,9 @@
 from threading import RLock
 
-from fastmines._core.types import CellLike, Changed, Layout, Returns, View
+import numpy as np
+from numpy.typing import NDArray
+
+from fastmines._core.types import CellLike, Changed, Counts, Layout, Returns, View
 
 class Moves:
     def __init__(
@@ -16,4 +19,5 @@ class Moves:
     @property
     def status(self) -> int: ...
     def move(self, cell: CellLike, chord: bool, returns: Returns, /) -> Changed: ...
+    def reveal_in_turn(self, clicks: Counts, count: int, opened_by: NDArray[np.int32]) -> int: ...
     def on_copy(self, view: View, lock: RLock) -> Moves: ...

@@ -1,6 +1,6 @@
 """The moves of a game, on its view and layout."""
 
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 
 from ..base.arguments cimport Cell, check_inside, parse_cell
 from ..base.memory cimport Memory, readable, writable
@@ -123,6 +123,15 @@ cdef void hide_again(Field* field, const Changes* changes) noexcept nogil:
             strip.cells = without_lowest(strip.cells)
 
 
+cdef void fill_changed(int32_t* grid, int64_t cols, const Changes* changes,
+                       int32_t value) noexcept nogil:
+    cdef Strip strip
+    for strip in changes.strips[:changes.count]:
+        while strip.cells:
+            grid[strip.row * cols + strip.col + lowest_bit(strip.cells)] = value
+            strip.cells = without_lowest(strip.cells)
+
+
 cdef class Moves:
     """Makes one game's moves in its arrays, each with the game's lock held."""
 
@@ -190,6 +199,33 @@ cdef class Moves:
             raise
         finally:
             end_changes(&changes)
+
+    def reveal_in_turn(self, clicks, Py_ssize_t count, opened_by):
+        """Reveal the flat indices of an int64 array, in a game that no other thread has yet.
+
+        Those that open something move to the array's front, and their count is returned. In
+        `opened_by`, an int32 grid, each cell that opens gets the new place of its click.
+        """
+        cdef Field* field = &self.field
+        cdef int64_t area = field.rows * field.cols, cell
+        cdef Memory given = writable(clicks, count * 8), places = writable(opened_by, area * 4)
+        cdef int64_t* cells = <int64_t*>given.data
+        cdef int32_t made = 0
+        cdef Changes changes
+        cdef Status status
+        for cell in cells[:count]:
+            if standing_of(field) != PLAYING or field.view[cell] != HIDDEN:
+                continue
+            begin_changes(&changes, field.grid.turned, True)
+            field.changes = &changes
+            status = open_cell(field, cell // field.cols, cell % field.cols)
+            field.changes = NULL
+            fill_changed(<int32_t*>places.data, field.cols, &changes, made)
+            end_changes(&changes)
+            check_memory(status, "this move")
+            cells[made] = cell
+            made += 1
+        return made
 
     def on_copy(self, view, lock):
         """The same game, on a copy of its view."""

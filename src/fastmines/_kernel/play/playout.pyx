@@ -10,9 +10,10 @@ from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..bits.planes cimport Grid, cell_of_flat, flat_index, has_cell, nth_cell
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
 from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
-from ..solver.position cimport Solver, first_safe_cell
+from ..solver.census cimport equalise_chances
+from ..solver.position cimport Solver, chance_at, first_safe_cell
 from ..strategy.choice cimport Chooser, Scratch, choose_cell, make_chooser
-from .dealer cimport Dealer
+from .dealer cimport Dealer, number_of
 from .proofs cimport play_proofs, solve_afresh
 from .tile_rules cimport Left, Table, cover_all, settle, uncover
 
@@ -50,6 +51,13 @@ cdef Status play_to_guess(Table* table, Solver* solver, bint tidy, int64_t cell,
             return OK
     score.is_over = True
     return OK
+
+
+cdef int64_t safe_cells_left(const Table* table) noexcept nogil:
+    cdef int64_t word, count = 0
+    for word in range(table.grid.words):
+        count += count_bits(table.unknown[word] & ~table.mines[word])
+    return count
 
 
 cdef Record record_of(const Table* table, Score score, Ruler* ruler, Stop* stop) noexcept nogil:
@@ -109,7 +117,7 @@ cdef inline Status begin_game(Playout* playout, Dealer dealer, int64_t index,
     cdef Status status = dealer.deal(index, playout.stop)
     cover(playout.table, dealer.closed)
     if not playout.chooser.strategy.uses_solver:
-        playout.stream = stream_for(dealer.seed, index, GUESSING)
+        playout.stream = stream_for(dealer.seed, number_of(dealer, index), GUESSING)
     start[0] = dealer.deck.start_row * dealer.grid.pitch + dealer.deck.start_col
     return status
 
@@ -146,32 +154,75 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
     return wins, guesses, inexact
 
 
-def trace_game(Dealer dealer not None, str strategy, int64_t index, list given=None):
-    """Play one layout, and return its guesses and all its clicks, as flat indices.
+cdef tuple due_guess(Playout* playout, Dealer dealer, StopFlag flag, int64_t cell):
+    """The flat index of a guess that is about to be made, its risk, and whether that is exact."""
+    cdef Solver* solver = playout.solver
+    cdef double risk
+    if not playout.chooser.strategy.uses_solver:
+        dealer.need_solver()
+        dealer.check(solve_afresh(playout.table, solver, False, playout.stop), flag)
+    equalise_chances(&solver.census)
+    if has_cell(solver.position.unknown, cell):
+        risk = chance_at(solver, cell)
+    else:   # it has been proved
+        risk = has_cell(playout.table.mines, cell)
+    return flat_index(&dealer.grid, cell), risk, solver.census.exact or risk == 0
 
-    The clicks begin with the start, and include the cells that floods open. Each that is no guess
-    is proved by those before it. `given` has guesses to make in the place of the strategy's.
+
+def trace_game(Dealer dealer not None, str strategy, int64_t index, list given, out):
+    """Play one layout, and return its number of clicks, and each guess as `due_guess` gives it.
+
+    The clicks go to `out`, an int64 array of the board's size, as flat indices. They begin with the
+    start, and include the cells that floods open. Each that is no guess is proved by those before
+    it. `given` is None, or has guesses to make in the place of the strategy's.
     """
     cdef const Grid* grid = &dealer.grid
+    cdef Memory memory = writable(out, grid.rows * grid.cols * sizeof(int64_t))
     cdef Arena arena = Arena("the strategy")
     cdef StopFlag flag = own_or_watching(None)
     cdef Playout* playout = make_playout(arena, dealer, strategy, flag)
-    cdef int64_t* journal = <int64_t*>arena.take_unset(grid.rows * grid.cols, sizeof(int64_t))
+    cdef int64_t* clicks = <int64_t*>memory.data
     cdef Score score = Score(0, 0, 0, 0)
-    cdef int64_t at, cell, noted
-    cdef Status status = begin_game(playout, dealer, index, &cell)
-    cdef list guesses = [], clicks
-    dealer.table.journal = journal
+    cdef int64_t at, cell, noted, count = 0
+    cdef list guesses = []
+    dealer.check(begin_game(playout, dealer, index, &cell), flag)
+    dealer.table.journal = clicks
     try:
-        while status == OK and not score.is_over:
-            status = take_turn(playout, &cell, &score)
-            if status == OK and not score.is_over:
+        while not score.is_over:
+            dealer.check(take_turn(playout, &cell, &score), flag)
+            if not score.is_over:
                 if given is not None:
                     cell = cell_of_flat(grid, given[len(guesses)])
-                guesses.append(flat_index(grid, cell))
+                guesses.append(due_guess(playout, dealer, flag, cell))
     finally:
-        noted, dealer.table.journal = dealer.table.journal - journal, NULL
-    dealer.check(status, flag)
-    clicks = [flat_index(grid, journal[at]) for at in range(noted)
-              if not has_cell(dealer.table.mines, journal[at])]
-    return guesses, clicks if score.won else [*clicks, flat_index(grid, cell)]
+        noted, dealer.table.journal = dealer.table.journal - clicks, NULL
+    for at in range(noted):     # the journal has the proved mines too
+        if not has_cell(dealer.table.mines, clicks[at]):
+            clicks[count] = flat_index(grid, clicks[at])
+            count += 1
+    if not score.won:
+        clicks[count] = flat_index(grid, cell)
+        count += 1
+    return count, guesses
+
+
+def first_guesses(Dealer dealer not None, str strategy, int64_t count, list given):
+    """For each of the first layouts, `due_guess` and then the safe cells left, or else None.
+
+    `given` is None, or has each layout's guesses, to make in the place of the strategy's.
+    """
+    cdef Arena arena = Arena("the strategy")
+    cdef StopFlag flag = own_or_watching(None)
+    cdef Playout* playout = make_playout(arena, dealer, strategy, flag)
+    cdef int64_t at, cell
+    cdef Score score
+    cdef list found = [None] * count
+    for at in range(count):
+        score = Score(0, 0, 0, 0)
+        dealer.check(begin_game(playout, dealer, at, &cell) or take_turn(playout, &cell, &score),
+                     flag)
+        if not score.is_over:
+            if given is not None:
+                cell = cell_of_flat(&dealer.grid, given[at][0])
+            found[at] = due_guess(playout, dealer, flag, cell) + (safe_cells_left(playout.table),)
+    return found
