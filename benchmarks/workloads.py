@@ -186,6 +186,36 @@ def first_hidden(views: np.ndarray, indices: np.ndarray) -> np.ndarray:
     return (views == -1).reshape(len(views), -1).argmax(axis=1)
 
 
+def single_games(spec: SpecLike, count: int) -> Job:
+    def run() -> object:
+        calls = (fastmines.simulate(spec, 1, seed=1, index=at, workers=1) for at in range(count))
+        return [result.guesses for result in calls]
+
+    return Job(run, count)
+
+
+def survivals(count: int) -> Job:
+    result = fastmines.simulate("expert", count, seed=1)
+    return Job(lambda: [result.replay(index).survival for index in range(count)], count)
+
+
+def replaying(result: Any, step: int = 1) -> Job:
+    games = range(0, result.games, step)
+    return Job(lambda: [result.replay(index).view() for index in games], len(games))
+
+
+def replaying_own(strategy: Any) -> Job:
+    return replaying(
+        fastmines.simulate("expert", 4096, strategy=strategy, seed=1, records=True), 41
+    )
+
+
+def alternating(specs: list[SpecLike], strategy: Any) -> Job:
+    stacks = [fastmines.deal(spec, 1000, seed=1) for spec in specs]
+    layouts = [layout for turn in zip(*stacks, strict=True) for layout in turn]
+    return Job(lambda: fastmines.solve(layouts, (0, 0), strategy=strategy)["opened"], len(layouts))
+
+
 def reading(suffix: str) -> Job:
     folder = tempfile.TemporaryDirectory()
     fastmines.write_layouts(f"{folder.name}/a.{suffix}", fastmines.deal("expert", 200, seed=1))
@@ -266,5 +296,9 @@ WORKLOADS: dict[str, Callable[[], Job]] = {
     "vector-env-small": lambda: own_environment(8),
     "probabilities": lambda: weighing(guess_positions(500)),
     "guesser": lambda: playing("expert", 4096, fastmines.guesser(safest)),
+    "one-game": lambda: single_games(Spec(24, 30, 148), 200),
+    "replay": lambda: survivals(200),
+    "replay-guesser": lambda: replaying_own(fastmines.guesser(safest)),
+    "solve-mixed": lambda: alternating(["beginner", Spec(8, 8, 10)], "greedy"),
     "policy": lambda: playing(Spec(9, 9, 4), 10_000, first_hidden),
 }
