@@ -33,6 +33,13 @@ def test_a_training_set_has_distinct_guesses_and_true_labels(tmp_path):
     assert (fastmines.count_adjacent(mines) == views)[views >= 0].all()
 
 
+def test_an_agent_learns_from_the_environment_and_is_compared():
+    pytest.importorskip("gymnasium")
+    done = python(ROOT / "examples" / "train_agent.py", 500, env={"OMP_NUM_THREADS": "1"})
+    assert done.returncode == 0, done.stderr
+    assert float(re.search(r"agent +2,000 +([\d.]+)%", done.stdout)[1]) > 5  # untrained, none
+
+
 def gain_of(*arguments, cwd=ROOT):
     done = python(ROOT / "examples" / "measure_gain.py", *arguments, cwd=cwd)
     assert done.returncode == 0, done.stderr
