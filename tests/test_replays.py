@@ -1,6 +1,7 @@
 import copy
 import pickle
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import pytest
@@ -204,6 +205,24 @@ def test_a_game_past_the_kept_trails_is_vouched_for_by_the_first_games():
     assert len(pickle.dumps(result)) < 2 * MOST_TRAILS + 1000
     agent.weights[8, 8] = -1e-6
     assert moves_or_none(result, last) is None
+
+
+def test_a_late_game_is_refused_if_only_the_start_of_the_run_repeats():
+    @guesser
+    def seeded_once(positions):
+        risks = positions.probabilities + luck.random(positions.views.shape)
+        return np.nanargmin(risks.reshape(len(positions), -1), axis=1)
+
+    luck = np.random.default_rng(0)
+    result = simulate("beginner", MOST_TRAILS + 100, strategy=seeded_once, seed=1)
+    luck = np.random.default_rng(0)
+    assert moves_or_none(result, MOST_TRAILS) is None
+
+
+def test_a_result_knows_whether_the_object_that_is_passed_was_a_guesser():
+    unmarked = partial(safest.__call__)
+    result = simulate("beginner", 9, strategy=guesser(unmarked), seed=1)
+    assert pickle.loads(pickle.dumps(result)).replay(5, unmarked).moves == result.replay(5).moves
 
 
 def test_a_function_is_called_only_for_the_games_that_are_asked_for():

@@ -18,7 +18,7 @@ from fastmines._kernel.strategy.choice import REVISIONS
 from fastmines._runs import tasks
 from fastmines._runs.jobs import Job
 from fastmines._runs.own_code import AnyFunction, Identity, are_same
-from fastmines._runs.players import SUMS, Player, player_for
+from fastmines._runs.players import SUMS, Own, Player, player_for
 from fastmines._runs.run import Records, Run, Sums
 from fastmines._runs.statistics import wilson_interval
 from fastmines._runs.traces import trace_in_run
@@ -144,8 +144,14 @@ class Result(Run, HoldsArrays):
         if function is None and self._identity:
             function = self._identity.function
         if function is None and "." in self.strategy:
-            raise WrongValue(f"pass the function as well: replay(index, {self.strategy})")
-        player = player_for(self.strategy if function is None else function)
+            raise WrongValue(
+                f"pass the function or object that played, {self.strategy}, as well: "
+                "replay(index, strategy)"
+            )
+        if callable(function):  # the run knows whether it was a guesser
+            player: Player = Own(function, counts_guesses=self.guesses is not None)
+        else:
+            player = player_for(function or self.strategy)
         if player.name != self.strategy:
             raise WrongValue(f"these games were played by {self.strategy}, not {player.name}")
         if self._revision != REVISIONS.get(self.strategy, 1):

@@ -99,6 +99,12 @@ def test_solve_gives_each_games_record_and_the_first_guess_of_its_replay(name, t
         assert report["first_guess"] == next(guesses, None)
 
 
+def test_solve_needs_no_solver_for_a_board_that_simple_clears(tmp_path):
+    write_layouts(tmp_path / "big.npy", deal(Spec(1100, 1000, 1), seed=1))
+    done = command("solve", tmp_path / "big.npy", 0, 0, "--strategy", "simple")
+    assert done.stdout == "Cleared from (0, 0) without a guess.\n"
+
+
 def test_solve_starts_at_the_files_first_click():
     done = command("solve", "-", "--json", stdin="9x9:4,4,004000007c00010022080")
     ((report),) = json.loads(done.stdout)

@@ -5,8 +5,10 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 from distributed import Client
@@ -55,6 +57,30 @@ def test_the_commands_take_a_scheduler(client):
     words = ["survey", "beginner", "--boards", 500, "--seed", 1, "--json"]
     done = command(*words, "--scheduler", client.scheduler.address)
     assert json.loads(done.stdout) == survey("beginner", 500, seed=1).to_dict()
+
+
+@pytest.mark.parametrize("edited", ["main", "helper"])
+def test_workers_that_kept_an_older_version_of_a_users_module_are_refused(edited, client, tmp_path):
+    main, helper = (f"{name}_{edited}" for name in ("main", "helper"))
+    sources = {
+        main: f"import {helper}\ndef policy(views, indices): return {helper}.choose(views, 0)\n",
+        helper: "from tests.strategies import first_hidden as choose\n",
+    }
+    for name, source in sources.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    client.run(lambda folder: sys.path.append(folder), str(tmp_path))
+
+    def run():
+        words = ["--strategy", f"{main}:policy", "--scheduler", client.scheduler.address]
+        with mock.patch.object(sys, "path", list(sys.path)):
+            done = command("simulate", "beginner", "--games", 20_000, *words, cwd=tmp_path)
+        del sys.modules[main], sys.modules[helper]
+        return done
+
+    assert run().returncode == run().returncode == 0
+    name = f"{edited}_{edited}"
+    (tmp_path / f"{name}.py").write_text(sources[name] + "EDITED = True\n")
+    assert_one_line_error(run(), f"another version of the module {name}", "restart")
 
 
 @pytest.mark.parametrize("module", [dask, chunks], ids=["at the start", "in each task"])

@@ -116,11 +116,14 @@ def _start_of(arguments: argparse.Namespace) -> Cell | None:
 
 def _played(player: Player, deck: GivenDeck) -> tuple[NDArray[np.void], Sequence[_Guess | None]]:
     """The records, and each game's first guess. A function plays once, as it may not repeat."""
-    check_solver_size(*deck.spec.shape)
     places = range(len(deck.stack))
     if isinstance(player, BuiltIn):
         records = player.play(deck, places, True, None).records
+        if not records["guesses"].any():
+            return records, [None] * len(places)
+        check_solver_size(*deck.spec.shape)  # for the risks, whoever plays
         return records, first_guesses(deck.dealer(), player.name, len(places), None)
+    check_solver_size(*deck.spec.shape)
     played, made = watch(player, deck, places)
     moves = [made[number] for number in deck.numbers.tolist()]
     if player.counts_guesses:

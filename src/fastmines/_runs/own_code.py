@@ -1,7 +1,6 @@
 """A caller's function as a strategy: its kind, its name and its identity."""
 
 import hashlib
-import inspect
 import operator
 import pickle
 from collections.abc import Callable
@@ -17,14 +16,9 @@ def is_guesser(function: object) -> bool:
     return True in marked or (isinstance(function, partial) and is_guesser(function.func))
 
 
-def _without_arguments(function: object) -> Any:
+def name_of(function: object) -> str:
     while isinstance(function, partial):
         function = function.func
-    return function
-
-
-def name_of(function: object) -> str:
-    function = _without_arguments(function)
     named = function if hasattr(function, "__qualname__") else type(function)
     name = f"{getattr(named, '__module__', '')}.{getattr(named, '__qualname__', '')}"
     return name.replace("__mp_main__.", "__main__.")  # a script's name in a spawned process
@@ -49,6 +43,28 @@ class _Describer(pickle.Pickler):
         return NotImplemented
 
 
+class _DescriberWithoutLuck(_Describer):
+    def reducer_override(self, item: Any) -> Any:
+        is_generator = f"{type(item).__module__}.".startswith(("numpy.random.", "random."))
+        return (str, ("a generator",)) if is_generator else super().reducer_override(item)
+
+
+def _digest_by(kind: type[_Describer], function: AnyFunction | None) -> str | None:
+    digest = hashlib.sha256()
+    describer = kind(SimpleNamespace(write=digest.update), 5)
+    describer.fast = True  # else the bytes depend on which equal objects are the same one
+    try:
+        describer.dump(function)
+    except Exception:
+        return None
+    return digest.hexdigest()
+
+
+def digest_without_luck(function: AnyFunction) -> str | None:
+    """As an `Identity`'s, but for any random generators, whose state differs in each process."""
+    return _digest_by(_DescriberWithoutLuck, function)
+
+
 class Identity:
     """Tells apart two functions of one name, by their code and the values that they hold.
 
@@ -61,14 +77,7 @@ class Identity:
     @cached_property
     def digest(self) -> str | None:
         """None if it holds something that has no description, such as a lock."""
-        digest = hashlib.sha256()
-        describer = _Describer(SimpleNamespace(write=digest.update), 5)
-        describer.fast = True  # else the bytes depend on which equal objects are the same one
-        try:
-            describer.dump(self.function)
-        except Exception:
-            return None
-        return digest.hexdigest()
+        return _digest_by(_Describer, self.function)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle keeps the digest, and neither the function nor this private class."""
@@ -83,11 +92,3 @@ def are_same(one: Identity, other: Identity) -> bool:
     same = operator.eq if isinstance(one.function, MethodType) else operator.is_
     is_one_object = one.function is not None and same(one.function, other.function)
     return is_one_object or (one.digest is not None and one.digest == other.digest)
-
-
-def digest_of_body(function: AnyFunction) -> str | None:
-    """Of its own bytecode alone. What it holds may differ in each process, as a generator does."""
-    inner = inspect.unwrap(_without_arguments(function))
-    body = inner if inspect.isroutine(inner) else type(inner).__call__
-    code = getattr(body, "__code__", None)
-    return code and Identity(code).digest

@@ -1,7 +1,6 @@
 """The clicks of one game, found by playing it again. A game that comes out otherwise is refused."""
 
 from collections import defaultdict
-from collections.abc import Container
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -29,19 +28,17 @@ class Trace(NamedTuple):
 
 
 def trace_in_run(player: Player, deck: Deck, index: int, run: range, trails: Trails) -> Trace:
-    """A game of a run. The `trails` are those of the run's first games, and may be none."""
+    """A game of a run. The `trails` are those of the run's first games, or none up to format 3."""
     if isinstance(player, BuiltIn):
         return _by_kernel(deck, index, player.name, None)
     at, unit = index - run.start, player.unit(deck)
     group = run[at - at % unit :][:unit]
     if at < len(trails):
         moves = _moves_that_leave(trails.item(at), player, deck, index, group)
-    elif len(trails):
-        first_groups = run[: ENOUGH_GAMES + -ENOUGH_GAMES % unit]
-        moves = _moves_after_check(first_groups, trails, player, deck, index, group)
-    else:  # up to format 3, a result kept none
-        trails = player.play(deck, group, False, None).trails
-        moves = _moves_after_check(group, trails, player, deck, index, group)
+    else:
+        first_groups = run[: ENOUGH_GAMES + -ENOUGH_GAMES % unit][: len(trails)]
+        is_unchanged = _leaves(trails[: len(first_groups)], player, deck, first_groups)
+        moves = _moves_that_repeat(player, deck, index, group) if is_unchanged else None
     if moves is None:
         raise WrongValue(
             f"game {index} cannot be replayed, as {player.name} plays differently this time. "
@@ -55,12 +52,12 @@ def trace_alone(player: Player, deck: Deck, index: int) -> Trace:
     if isinstance(player, BuiltIn):
         return _by_kernel(deck, index, player.name, None)
     company = range(index, INDEX_LIMIT)[: min(player.unit(deck), _COMPANY)]
-    played, moves = watch(player, deck, company, [index])
-    for game, trail in zip(company, played.trails, strict=True):
-        if player.play(deck, range(game, game + 1), False, None).trails[0] != trail:
+    played, moves = watch(player, deck, company, index)
+    for at in range(len(company)):
+        if not _leaves(played.trails[at : at + 1], player, deck, company[at : at + 1]):
             raise WrongValue(
-                f"game {index} cannot be replayed, as {player.name} does not repeat its moves "
-                f"when other games share its calls: {REPEATABLE}"
+                f"game {index} cannot be replayed, as {player.name} does not repeat its moves, "
+                f"or lets the other games of a call sway them: {REPEATABLE}"
             )
     return trace_of_moves(player, deck, index, moves[index])
 
@@ -70,35 +67,38 @@ def _moves_that_leave(
 ) -> list[int] | None:
     """Most functions play a game alone as they did in its group, and that is far quicker."""
     with suppress(Exception):  # one that only fails on a call of one game is still replayed
-        played, moves = watch(player, deck, range(index, index + 1), [index])
+        played, moves = watch(player, deck, range(index, index + 1), index)
         if played.trails.item() == trail:
             return moves[index]
-    played, moves = watch(player, deck, group, [index])
+    played, moves = watch(player, deck, group, index)
     return moves[index] if played.trails[index - group.start] == trail else None
 
 
-def _moves_after_check(
-    checked: range, trails: Trails, player: Own, deck: Deck, index: int, group: range
-) -> list[int] | None:
-    """For a game with no trail of its own, those of the `checked` games must do."""
-    if not np.array_equal(player.play(deck, checked, False, None).trails, trails[: len(checked)]):
-        return None
-    return watch(player, deck, group, [index])[1][index]
+def _moves_that_repeat(player: Own, deck: Deck, index: int, group: range) -> list[int] | None:
+    played, moves = watch(player, deck, group, index)
+    return moves[index] if _leaves(played.trails, player, deck, group) else None
+
+
+def _leaves(trails: Trails, player: Own, deck: Deck, games: range) -> bool:
+    return np.array_equal(player.play(deck, games, False, None).trails, trails)
 
 
 def watch(
-    player: Own, deck: AnyDeck, places: range, watched: Container[int] | None = None
+    player: Own, deck: AnyDeck, places: range, only: int | None = None
 ) -> tuple[Played, dict[int, list[int]]]:
-    """Play some games. Also gives the function's moves by game, for those `watched` or for all."""
+    """Play some games, and note the function's moves under each game's number.
+
+    That is for `only` one of them, or else for all, which then get records too.
+    """
     made: dict[int, list[int]] = defaultdict(list)
 
     def note(indices: Counts, moves: NDArray[Any]) -> None:
         for at, game in enumerate(indices.tolist()):
-            if watched is None or game in watched:
+            if only in (None, game):
                 move = moves[at]
                 made[game] += np.flatnonzero(move).tolist() if move.ndim else [int(move)]
 
-    return player.play(deck, places, watched is None, None, note), made
+    return player.play(deck, places, only is None, None, note), made
 
 
 def trace_of_moves(player: Own, deck: AnyDeck, place: int, moves: list[int]) -> Trace:

@@ -111,3 +111,12 @@ def test_with_no_locks_a_run_goes_on_and_removes_only_its_own(number, tmp_path, 
     done = command("simulate", "beginner", "--games", 5, "--records", "games.csv", cwd=tmp_path)
     assert done.returncode == 0
     assert set(files_in(tmp_path)) == {"games.csv", "games.csv.checkpoint", "games.csv.lock"}
+
+
+def test_a_lock_file_of_another_user_counts_only_while_it_is_held(tmp_path, monkeypatch):
+    words = ["simulate", "beginner", "--games", 5, "--records", "new.csv"]
+    monkeypatch.setattr(os, "access", lambda path, mode: not path.endswith(".lock"))
+    with locks.locked(str(tmp_path / "new.csv")):
+        assert_one_line_error(command(*words, cwd=tmp_path), "another run is using it")
+    (tmp_path / "new.csv.lock").touch()
+    assert command(*words, cwd=tmp_path).returncode == 0

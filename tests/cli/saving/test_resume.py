@@ -310,18 +310,34 @@ def test_a_run_goes_on_when_later_progress_cannot_be_saved(new_folder, monkeypat
     assert_unbroken(run(f"{RECORDS} --resume", folder), folder, RECORDS, new_folder)
 
 
-def test_a_run_that_named_no_file_replaces_an_earlier_try_once_it_has_come_as_far(new_folder):
+@pytest.mark.parametrize("goes_on", ["the earlier try", "the later one"])
+def test_a_run_that_named_no_file_sets_an_earlier_try_aside(goes_on, new_folder):
     folder, line = new_folder(), "simulate beginner --games 200 --seed 1"
-    (first,), before = steps_of(stopped(line, folder, moment=600)), files_in(folder)
-    shorter = stopped(line, folder)
-    assert 0 < steps_of(shorter)[0]["games"] < first["games"]
-    assert f"once stopped after {first['games']}, and --resume" in shorter.stderr
-    assert files_in(folder) == before
-    (longer,) = steps_of(stopped(line, folder, moment=900))
-    done = run(f"{line} --resume", folder)
-    assert f"Resuming after {longer['games']} games" in done.stderr
-    assert longer["games"] > first["games"]
-    assert_unbroken(done, folder, line, new_folder)
+    earlier, later = stopped(line, folder, moment=600), stopped(line, folder)
+    counts = {"the earlier try": steps_of(earlier), "the later one": steps_of(later)}
+    assert steps_of(later)[0]["games"] < steps_of(earlier)[0]["games"]
+    advice = later.stderr.splitlines()[0].partition("and add ")[2]
+    done = run(f"{line} {advice if goes_on == 'the earlier try' else '--resume'}", folder)
+    assert f"Resuming after {counts[goes_on][0]['games']} games" in done.stderr
+    assert json.loads(done.stdout) == simulate("beginner", 200, seed=1).to_dict()
+    assert bool(files_in(folder)) == (goes_on == "the earlier try")
+
+
+def test_a_damaged_checkpoint_that_nobody_named_stops_no_fresh_run(new_folder):
+    stopped(line := "simulate beginner --games 60 --seed 1", folder := new_folder())
+    folder = new_folder(dict.fromkeys(files_in(folder), b"{"))
+    assert_unbroken(run(line, folder), folder, line, new_folder)
+
+
+def test_records_are_kept_whatever_their_checkpoint_is_named(new_folder):
+    first = stopped(f"{RECORDS} --checkpoint .checkpoint", folder := new_folder())
+    before = files_in(folder)
+    for line in (RECORDS, f"{RECORDS} --resume", "survey beginner --checkpoint .checkpoint"):
+        assert_one_line_error(run(line, folder), ".checkpoint is the checkpoint of a run that")
+        assert files_in(folder) == before
+    assert_unbroken(go_on(first, folder), folder, RECORDS, new_folder)
+    assert set(files_in(folder)) == {"games.csv", ".checkpoint"}
+    assert run(RECORDS, folder).returncode == 0
 
 
 @pytest.mark.parametrize(

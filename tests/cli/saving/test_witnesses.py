@@ -59,6 +59,10 @@ RUN = "simulate beginner --games 4000 --seed 1 --json --records games.csv --resu
 WITH_NOISE = "NOISE = 0.0", "NOISE = 0.001"
 UNSEEDED = "return positions.noise", "return UNSEEDED.random(positions.views.shape)"
 SEEDED_ONCE = "return positions.noise", "return SEEDED.random(positions.views.shape)"
+RARE_LUCK = (
+    "return positions.noise",
+    "return positions.noise * (UNSEEDED.random((len(positions), 1, 1)) < 5e-4)",
+)
 
 
 @pytest.fixture
@@ -171,15 +175,15 @@ def test_a_check_that_is_cut_short_vouches_for_nothing(stop_at, run, files):
     "line",
     [
         "compare beginner --games 4000 greedy",
-        "simulate beginner --games 600 --mines 8:14:2 --strategy",
+        "simulate beginner --games 2000 --mines 8:12:2 --strategy",
     ],
 )
 def test_comparisons_and_sweeps_are_checked_too(line, run):
     line = line.replace("beginner", "beginner --seed 1 --resume --checkpoint games.csv.checkpoint")
     run("function", line=line)
     assert run("function", line=line).returncode == 0
-    last_step_only = "default + 0.0", "default + (positions.mines in (10, 14))"
-    assert_refused(run("function", last_step_only, line=line))
+    middle_step_only = "default + 0.0", "default + (positions.mines == 10)"
+    assert_refused(run("function", middle_step_only, line=line))
 
 
 @pytest.mark.parametrize(
@@ -203,12 +207,29 @@ def test_a_function_that_does_not_repeat_itself_goes_on_with_a_warning(name, edi
     [
         ("np.nanargmin", "np.nanargmax"),  # it wins less
         ("+ noise *", "- 0.002 * np.arange(9) + noise *"),  # it breaks its ties otherwise
-        ("NOISE + default", "default + NOISE"),  # who knows?
+        ("NOISE + default", "default + NOISE"),  # its code is another
+        ("default=0.0", "default=0.0001"),
     ],
 )
 def test_a_function_that_does_not_repeat_itself_is_refused_on_other_evidence(edit, run):
     run("function", WITH_NOISE, UNSEEDED, stop_at=3000)
     assert_refused(run("function", WITH_NOISE, UNSEEDED, edit))
+
+
+def test_a_function_that_keeps_state_goes_on_if_it_starts_as_it_did(run):
+    counting = "    risks = pos", "    SEEN.extend(positions.indices)\n    risks = pos"
+    tiring = "np.nanargmin", "(np.nanargmax if len(SEEN) > 1900 else np.nanargmin)"
+    edits = ("def luck", "SEEN = []\ndef luck"), counting, tiring
+    run("function", *edits, stop_at=3000)
+    done = run("function", *edits)
+    assert (done.returncode, "cannot tell whether" in done.stderr) == (0, True)
+
+
+def test_a_function_that_is_seldom_random_is_not_taken_for_a_changed_one(run):
+    run("function", WITH_NOISE, RARE_LUCK)
+    tries = [run("function", WITH_NOISE, RARE_LUCK) for _ in range(12)]
+    assert [done.returncode for done in tries] == [0] * 12
+    assert any("cannot tell whether" in done.stderr for done in tries)
 
 
 def test_the_bytecode_of_another_python_is_no_evidence(run, monkeypatch):

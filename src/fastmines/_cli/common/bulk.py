@@ -16,15 +16,10 @@ from contextlib import (
 from typing import Generic
 
 from fastmines._cli.common.dealing import add_dealing_options, decks_from, rules_of
-from fastmines._cli.common.output import (
-    FAILED,
-    describe,
-    is_closed_pipe,
-    print_json,
-    report_error,
-)
+from fastmines._cli.common.output import FAILED, describe, is_closed_pipe, print_json, report_error
 from fastmines._cli.common.progress import progress_bar
 from fastmines._cli.common.signals import Signals
+from fastmines._cli.saving import pointers
 from fastmines._cli.saving.checkpoints import Facts
 from fastmines._cli.saving.ledger import Ledger
 from fastmines._cli.saving.locks import locked
@@ -72,7 +67,7 @@ class Bulk(Generic[AnyRun]):
         self.is_sweep = len(self.decks) > 1
         self.sweeps_density = self.is_sweep and bool(arguments.density)
         self._signals, self._failures = Signals(), list[Exception]()
-        self._unchecked: Facts | None = None  # saved progress, until it is shown to be this run's
+        self._is_in_doubt = False  # saved games are not yet known to be these strategies'
 
     def run(
         self,
@@ -90,24 +85,25 @@ class Bulk(Generic[AnyRun]):
         with checkpoint_for(arguments, self.noun, self.decks, names, recorder) as checkpoint:
             if recorder and recorder.has_file:
                 checkpoint.enter_context(locked(recorder.path))
-            self._unchecked = saved_progress(arguments, checkpoint)
+            progress = saved_progress(arguments, checkpoint)
             self.decks = [deck._replace(seed=checkpoint.seed) for deck in self.decks]
             jobs = [job_for(deck, arguments.index) for deck in self.decks]
             self._ledger = ledger = Ledger(jobs, arguments.count, checkpoint, recorder, _warn)
-            if self._unchecked:
-                ledger.restore(self._unchecked)
+            if progress:
+                ledger.restore(progress)
+                self._is_in_doubt = True
             with self._signals:
-                self._play()
+                self._play(progress)
                 if self._failures and not (ledger.totals or checkpoint.holds_this_run):
                     raise self._failures[0]
                 with self._noting_failure():
                     self._report(show)
-                if plot and ledger.totals and not self._unchecked:
+                if plot and ledger.totals and not self._is_in_doubt:
                     with self._noting_failure():
                         plot.draw(ledger.totals, self.is_sweep, recorder)
                 return self._finish()
 
-    def _play(self) -> None:
+    def _play(self, progress: Facts | None) -> None:
         ledger = self._ledger
         try:
             with (
@@ -115,8 +111,8 @@ class Bulk(Generic[AnyRun]):
                 self._signals.interrupting(True),
                 self._cluster() as executor,
             ):
-                if self._unchecked:
-                    self._check_strategies(self._unchecked, executor)
+                if progress:
+                    self._check_strategies(progress, executor)
                 self._play_the_rest(executor)
         except KeyboardInterrupt:
             self._signals.received = self._signals.received or signal.SIGINT
@@ -128,22 +124,27 @@ class Bulk(Generic[AnyRun]):
 
     def _cluster(self) -> AbstractContextManager[Executor | None]:
         """A finished run needs it only to check a function."""
-        players, scheduler = self._ledger.jobs[0].players.values(), self.arguments.scheduler
-        is_needed = self._ledger.left or any(isinstance(player, Own) for player in players)
+        scheduler, is_needed = self.arguments.scheduler, self._ledger.left or self._has_function()
         return connect(scheduler) if scheduler and is_needed else nullcontext()
+
+    def _has_function(self) -> bool:
+        return any(isinstance(player, Own) for player in self._ledger.jobs[0].players.values())
 
     def _check_strategies(self, progress: Facts, executor: Executor | None) -> None:
         ledger, path = self._ledger, self._ledger.checkpoint.path
+        if sys.stderr.isatty() and self._has_function():
+            print("Playing some saved games again, to check the strategy.", file=sys.stderr)
         for name, finding in ledger.check_strategies(progress, self.arguments.workers, executor):
             if finding.has_changed:
+                afresh = "delete that file and leave out" if ledger.left else "leave out"
                 raise WrongValue(
-                    f"{name} has changed since {path} was saved, so that run ends after "
-                    f"{ledger.done:,} {self.noun}. To start afresh, delete that file and leave out "
-                    "--resume"
+                    f"{name} has changed since {path} was saved, so the run ends after "
+                    f"{ledger.done:,} {self.noun}, which are the old version's. To go on, undo the "
+                    f"change. To start afresh, {afresh} --resume"
                 )
             if finding.doubt:
                 report_error(f"warning: cannot tell whether {name} has changed, as {finding.doubt}")
-        self._unchecked = None
+        self._is_in_doubt = False
         print(f"Resuming after {ledger.done:,} {self.noun}.", file=sys.stderr)
 
     def _play_the_rest(self, executor: Executor | None) -> None:
@@ -170,8 +171,8 @@ class Bulk(Generic[AnyRun]):
 
     def _report(self, show: Callable[[list[AnyRun]], None]) -> None:
         # A script must not take a whole run of the old strategy for one of the new.
-        is_in_doubt = self._unchecked and not self._ledger.left
-        with redirect_stdout(sys.stderr if is_in_doubt else sys.stdout):
+        would_mislead = self._is_in_doubt and not self._ledger.left
+        with redirect_stdout(sys.stderr if would_mislead else sys.stdout):
             self._print(show)
             sys.stdout.flush()
 
@@ -200,10 +201,12 @@ class Bulk(Generic[AnyRun]):
         failures = [error for error in self._failures if not is_closed_pipe(error)]
         for failure in failures:
             report_error(failure)
-        is_over = not (ledger.left or self._unchecked)
+        is_over = not (ledger.left or self._is_in_doubt)
         if is_over and not failures:
             if checkpoint.is_temporary:
                 checkpoint.remove()
+            elif self.arguments.records:
+                pointers.remove(self.arguments.records)
         elif self._can_go_on():
             if is_over and checkpoint.is_temporary:  # the report or the plot failed
                 ledger.save()

@@ -38,8 +38,6 @@ class Checkpoint(ExitStack):
         self._stem = f"fastmines-{_digest(options)}-"
         self.is_temporary = path is None
         self.holds_this_run = self._is_claimed = False
-        self.held_by_another = 0
-        """The layouts of an earlier run in it. It is not replaced by a run that has fewer."""
 
     @property
     def path(self) -> str:
@@ -98,11 +96,17 @@ class Checkpoint(ExitStack):
         write_file(self.path, _as_json(saved | {"digest": _digest(saved)}) + b"\n")
         self.holds_this_run = True
 
+    def set_aside(self, layouts: int) -> str:
+        """Move an earlier try at this run out of its way, until `remove`. Returns the new name."""
+        self.claim()
+        os.replace(self.path, name := f"{self.path}.{layouts}")
+        return name
+
     def remove(self) -> None:
         with suppress(OSError):
-            if os.path.exists(self.path):
+            for path in glob.glob(self.path) + glob.glob(f"{self.path}.[0-9]*"):
                 self.claim()
-                os.unlink(self.path)
+                os.unlink(path)
 
 
 def _read(path: str) -> Facts | None:
@@ -116,7 +120,7 @@ def _read(path: str) -> Facts | None:
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         is_whole = False
     if not is_whole:
-        raise WrongValue(f"{path} is damaged, or is not a checkpoint: move it, or choose another")
+        raise WrongValue(f"{path} is damaged, or is not a checkpoint: move it, or name another")
     if saved.get("format", 2) > FORMAT:
         raise WrongValue(f"{path} was saved by a newer fastmines: upgrade to open it")
     return saved
@@ -126,14 +130,14 @@ def has_content(path: str) -> bool:
     return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
-def unfinished_layouts(path: str) -> int:
-    """How many the run in a checkpoint had done, whichever run that is. 0 if it has finished."""
+def unfinished_work(path: str) -> tuple[int, str] | None:
+    """How many "games" or "boards" the run in a checkpoint has, unless it has all or none."""
     if not (saved := _read(path)):
-        return 0
+        return None
     run = saved["run"]
     noun = "boards" if "--boards" in run else "games"
-    done: int = sum(sums[noun] for sums in saved["progress"]["sums"])
-    return done if done < run[f"--{noun}"] * len(run["--mines"]) else 0
+    done = sum(sums[noun] for sums in saved["progress"]["sums"])
+    return (done, noun) if 0 < done < run[f"--{noun}"] * len(run["--mines"]) else None
 
 
 def _upgraded(saved: Facts) -> Facts:

@@ -9,6 +9,7 @@ from typing import Generic
 
 import numpy as np
 
+from fastmines._cli.saving import pointers
 from fastmines._cli.saving.checkpoints import Checkpoint, Facts
 from fastmines._cli.saving.records import Recorder
 from fastmines._cli.saving.witnesses import Finding, witness_for
@@ -90,6 +91,7 @@ class Ledger(Generic[AnyRun]):
         if recorder and recorder.has_file and not self.totals:
             # Rows that no checkpoint accounts for could never be resumed, so none come before it.
             self.checkpoint.save(self._progress())
+            pointers.leave(recorder.path, self.checkpoint.path)
         if recorder:
             (rows,) = part.records.values()
             recorder.add(rows, job.blank.spec.mines)
@@ -113,7 +115,7 @@ class Ledger(Generic[AnyRun]):
 
     def save(self) -> None:
         """A run is worth more than its checkpoint, so it goes on without one."""
-        if not self._has_played or self.done < self.checkpoint.held_by_another:
+        if not self._has_played:
             return
         if self.recorder and self.left:
             self.recorder.sync()

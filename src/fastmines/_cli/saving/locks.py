@@ -30,12 +30,9 @@ def locked(name: str) -> Iterator[None]:
     """
     path = f"{os.path.realpath(name)}.lock"
     is_new = not os.path.exists(path)
-    try:
-        file = io.FileIO(path, "a")
-    except OSError:
-        if not is_new:  # it is another user's, whose run may hold it
-            raise
-        yield  # a read-only folder need not stop a run
+    file = _opened(path, "a" if is_new or os.access(path, os.W_OK) else "r")  # it may be another's
+    if file is None:  # a read-only folder need not stop a run
+        yield
         return
     with file:
         is_ours = _take(file, name) or is_new
@@ -47,6 +44,13 @@ def locked(name: str) -> Iterator[None]:
             with suppress(OSError):
                 if is_ours and not os.path.getsize(path):  # else it is the user's own
                     os.unlink(path)
+
+
+def _opened(path: str, mode: str) -> io.FileIO | None:
+    try:
+        return io.FileIO(path, mode)
+    except OSError:
+        return None
 
 
 def _take(file: io.FileIO, name: str) -> bool:

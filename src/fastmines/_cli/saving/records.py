@@ -17,85 +17,27 @@ from fastmines.errors import WrongValue
 
 _COLUMNS = RECORD.names or ()
 _PIECE_BYTES, _PIECE_ROWS = 2**20, 2**12
-
-
-# Suffixes that promise something other than plain CSV: packed files, tables, databases and text.
-_OTHER_FORMATS = [
-    "7z",
-    "br",
-    "bz2",
-    "gz",
-    "gzip",
-    "lz4",
-    "lzma",
-    "rar",
-    "tar",
-    "tgz",
-    "xz",
-    "z",
-    "zip",
-    "zst",
-    "zstd",
-    "arrow",
-    "avro",
-    "dta",
-    "feather",
-    "h5",
-    "hdf",
-    "hdf5",
-    "ipc",
-    "mat",
-    "nc",
-    "npy",
-    "npz",
-    "orc",
-    "parq",
-    "parquet",
-    "pickle",
-    "pkl",
-    "pq",
-    "pt",
-    "rda",
-    "rds",
-    "sav",
-    "zarr",
-    "ods",
-    "xls",
-    "xlsb",
-    "xlsm",
-    "xlsx",
-    "db",
-    "duckdb",
-    "sql",
-    "sqlite",
-    "sqlite3",
-    "htm",
-    "html",
-    "json",
-    "jsonl",
-    "md",
-    "ndjson",
-    "tab",
-    "toml",
-    "tsv",
-    "xml",
-    "yaml",
-    "yml",
-    "checkpoint",
-    "jpg",
-    "pdf",
-    "png",
-    "svg",
-]
+# Suffixes that promise something other than plain CSV.
+_OTHER_FORMATS = {
+    "a packed file": "7z br bz2 gz gzip lz4 lzma rar tar tgz xz z zip zst zstd",
+    "a binary table": "arrow avro dta feather ipc orc parq parquet pq rda rds sav",
+    "a file of arrays": "h5 hdf hdf5 mat nc npy npz pickle pkl pt zarr",
+    "a spreadsheet": "ods xls xlsb xlsm xlsx",
+    "a database": "db duckdb sql sqlite sqlite3",
+    "another kind of text": "checkpoint htm html json jsonl md ndjson tab toml tsv xml yaml yml",
+    "a picture": "jpg pdf png svg",
+}
 
 
 def check_name(path: str) -> None:
     stem, suffix = os.path.splitext(path)
-    if suffix[1:].lower() in _OTHER_FORMATS:
-        raise WrongValue(
-            f"--records writes plain CSV, which {path} would not be taken for: "
-            f"name it {stem.removesuffix('.csv')}.csv, and convert it once the run is over"
-        )
+    for kind, suffixes in _OTHER_FORMATS.items():
+        if suffix[1:].lower() in suffixes.split():
+            name = stem if stem.lower().endswith(".csv") else f"{stem}.csv"
+            raise WrongValue(
+                f"--records writes plain CSV, but {path} names {kind}: "
+                f"name it {name}, and convert it once the run is over"
+            )
 
 
 class Recorder:

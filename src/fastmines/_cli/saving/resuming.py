@@ -3,14 +3,15 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 
 from fastmines._cli.common.output import check_writable, quoted
+from fastmines._cli.saving import pointers
 from fastmines._cli.saving.checkpoints import (
-    SUFFIX,
     Checkpoint,
     Facts,
     has_content,
-    unfinished_layouts,
+    unfinished_work,
 )
 from fastmines._cli.saving.records import Recorder, check_name
 from fastmines._core.deck import REPAIR, Deck
@@ -31,7 +32,7 @@ def checkpoint_for(
         if path == "-" or os.path.realpath(path) in map(os.path.realpath, others):
             raise WrongValue("--checkpoint needs a file of its own")
     elif recorder and recorder.has_file:
-        path = _beside(records)
+        path = pointers.usual_checkpoint(records)
     # Checkpoints store these names, and one with no path is named by their digest.
     options = {
         "the command": arguments.command,
@@ -51,46 +52,47 @@ def checkpoint_for(
     return Checkpoint(path, deck.seed, options, {} if records else {"--plot": bool(recorder)})
 
 
-def _beside(records: str) -> str:
-    return (os.path.realpath(records) if os.path.islink(records) else records) + SUFFIX
-
-
 def saved_progress(arguments: argparse.Namespace, checkpoint: Checkpoint) -> Facts | None:
     """What `--resume` goes on from. None if the run starts afresh, and loses nothing by that."""
     if arguments.resume and (progress := checkpoint.load(any_seed=arguments.seed is None)):
         return progress
-    records = arguments.records
-    if records:
-        check_name(records)
-    if not arguments.resume:
-        _protect_unfinished_run(records, checkpoint)
-    elif has_content(records):
-        raise WrongValue(
-            f"{records} cannot be resumed, as there is no {checkpoint.path} to tell "
-            "which run wrote it: to replace it, leave out --resume"
-        )
-    else:
+    check_name(records := arguments.records)
+    if not checkpoint.is_temporary:
+        checkpoint.claim()
+    if has_content(records):
+        _refuse_if_unfinished(pointers.checkpoint_of(records))
+    if arguments.resume:
+        if has_content(records):
+            raise WrongValue(
+                f"{records} cannot be resumed, as there is no {checkpoint.path} to tell "
+                "which run wrote it: to replace it, leave out --resume"
+            )
         print("Nothing to resume, so starting from the beginning.", file=sys.stderr)
+    elif checkpoint.is_temporary:
+        _set_earlier_try_aside(checkpoint)
+    elif arguments.checkpoint:
+        _refuse_if_unfinished(checkpoint.path)
     return None
 
 
-def _protect_unfinished_run(records: str, checkpoint: Checkpoint) -> None:
-    if checkpoint.is_temporary:  # nobody asked for that file, so it stands in nobody's way
-        if done := unfinished_layouts(checkpoint.path):
-            checkpoint.held_by_another = done
+def _refuse_if_unfinished(path: str) -> None:
+    if work := unfinished_work(path):
+        done, noun = work
+        raise WrongValue(
+            f"{path} is the checkpoint of a run that stopped early, after {done:,} {noun}: to go "
+            "on, add --resume to that run's command; to start afresh, delete that file"
+        )
+
+
+def _set_earlier_try_aside(checkpoint: Checkpoint) -> None:
+    """Nobody asked for that file, so it stops no run: not if it is damaged, nor if it is in use."""
+    with suppress(OSError, WrongValue):
+        if work := unfinished_work(checkpoint.path):
+            done, noun = work
             print(
-                f"Starting afresh. The same run once stopped after {done:,}, and --resume goes on "
-                "from there until this one has come as far.",
+                f"Starting afresh. To go on with the {done:,} {noun} of an earlier try instead, "
+                f"stop this run and add --resume --checkpoint {checkpoint.set_aside(done)}",
                 file=sys.stderr,
-            )
-        return
-    checkpoint.claim()
-    for path in [checkpoint.path, *([_beside(records)] if has_content(records) else [])]:
-        are_records_deleted = path == _beside(records) and not has_content(records)
-        if (done := unfinished_layouts(path)) and not are_records_deleted:
-            raise WrongValue(
-                f"{path} holds a run that stopped early, after {done:,}: to go on, give its "
-                "command again with --resume; to start afresh, delete that file"
             )
 
 

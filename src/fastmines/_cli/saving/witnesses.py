@@ -2,7 +2,7 @@
 
 import base64
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastmines._kernel.strategy.choice import REVISIONS
-from fastmines._runs.own_code import Identity, digest_of_body
+from fastmines._runs.own_code import Identity, digest_without_luck
 from fastmines._runs.players import BuiltIn, Own, Player
 from fastmines._runs.statistics import paired_gain
 from fastmines._runs.trails import ENOUGH_GAMES, Trails, were_won
@@ -21,6 +21,8 @@ PlayAgain: TypeAlias = Callable[[int, range], Trails]
 
 # A function that plays at random is taken for changed only if chance is less likely than this.
 _FLUKE = 1e-6
+# If so few games differ, rare luck may be the cause, and it takes many more plays to show itself.
+_FEW_GAMES, _MANY_PLAYS = 10, 10
 _STORED = np.dtype("<u2")
 
 
@@ -55,22 +57,24 @@ class _Group(NamedTuple):
 
 
 class Witnesses:
-    """The trails of a function's first games in a run, and of its latest."""
+    """The trails of a function's first games in each step of a run, and of its latest."""
 
     def __init__(self, player: Own) -> None:
         self._function = player.function
-        self._body = {
+        self._code = {
             "python": sys.implementation.cache_tag,
-            "digest": digest_of_body(self._function),
+            "digest": digest_without_luck(self._function),
         }
         self._first, self._latest = deque[_Group](), deque[_Group]()
+        self._firsts_by_step = Counter[int]()
 
     def add(self, step: int, numbers: range, trails: Trails, unit: int) -> None:
         for at in range(0, len(numbers), unit):
             self._keep(_Group(step, numbers[at], trails[at : at + unit].copy()))
 
     def _keep(self, group: _Group) -> None:
-        if _games_in(self._first) < ENOUGH_GAMES:
+        if self._firsts_by_step[group.step] < ENOUGH_GAMES:
+            self._firsts_by_step[group.step] += len(group.trails)
             self._first.append(group)
             return
         self._latest.append(group)
@@ -82,7 +86,7 @@ class Witnesses:
             [step, first, base64.b64encode(trails.astype(_STORED).tobytes()).decode()]
             for step, first, trails in self._first + self._latest
         ]
-        return {"body": self._body, "groups": groups}
+        return {"code": self._code, "groups": groups}
 
     def resume(self, saved: dict[str, Any] | str | None, play_again: PlayAgain) -> Finding:
         """Take over the saved witnesses, and see whether the function still plays as they say."""
@@ -91,16 +95,23 @@ class Witnesses:
             return Finding(has_changed, "an older fastmines saved no games to check it by")
         for step, first, text in saved["groups"]:
             self._keep(_Group(step, first, np.frombuffer(base64.b64decode(text), _STORED)))
-        if not self._first:
-            return Finding(False)
+        return self._compare(play_again, saved["code"]) if self._first else Finding(False)
+
+    def _compare(self, play_again: PlayAgain, saved_code: dict[str, Any]) -> Finding:
         before = np.concatenate([group.trails for group in self._first + self._latest])
         now = self._played_again(play_again)
-        if np.array_equal(now, before):
+        if not (differing := np.count_nonzero(now != before)):
             return Finding(False)
-        again = self._played_again(play_again)
-        if np.array_equal(now, again):
+        for _ in range(_MANY_PLAYS if differing <= _FEW_GAMES else 1):
+            again = self._played_again(play_again)
+            if not np.array_equal(now, again):
+                break
+        else:
             return Finding(True)
-        has_changed = self._has_another_body(saved["body"]) or _stands_out(before, now, again)
+        # One that keeps state, such as a seeded generator, can repeat only the start of its run.
+        start = slice(len(self._first[0].trails))
+        plays_otherwise = (now != before)[start].any() and _stands_out(before, now, again)
+        has_changed = bool(plays_otherwise) or self._has_other_code(saved_code)
         return Finding(has_changed, "it does not repeat its moves")
 
     def _played_again(self, play_again: PlayAgain) -> Trails:
@@ -113,9 +124,9 @@ class Witnesses:
                 found.append(play_again(step, range(first, first + _games_in(groups))))
         return np.concatenate(found)
 
-    def _has_another_body(self, saved: dict[str, Any]) -> bool:
+    def _has_other_code(self, saved: dict[str, Any]) -> bool:
         """Another Python has other bytecode, which then says nothing."""
-        return saved["python"] == self._body["python"] and saved != self._body
+        return saved["python"] == self._code["python"] and saved != self._code
 
 
 def witness_for(player: Player) -> Revision | Witnesses:

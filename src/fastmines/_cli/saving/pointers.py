@@ -1,0 +1,42 @@
+"""Which checkpoint accounts for a file of records.
+
+It is the one beside them, unless the run named another. Until such a run is over, a small file
+beside the records points to it, so that a command that lacks `--checkpoint` finds it too.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from fastmines._cli.saving.checkpoints import SUFFIX
+
+
+def _beside(records: str, suffix: str) -> str:
+    return (os.path.realpath(records) if os.path.islink(records) else records) + suffix
+
+
+def usual_checkpoint(records: str) -> str:
+    return _beside(records, SUFFIX)
+
+
+def _pointer(records: str) -> Path:
+    return Path(_beside(records, ".unfinished"))
+
+
+def checkpoint_of(records: str) -> str:
+    with suppress(OSError):
+        return os.fsdecode(_pointer(records).read_bytes())
+    return usual_checkpoint(records)
+
+
+def leave(records: str, checkpoint: str) -> None:
+    """As a run begins its records. A read-only folder need not stop it."""
+    remove(records)
+    if checkpoint != usual_checkpoint(records):
+        with suppress(OSError):
+            _pointer(records).write_bytes(os.fsencode(os.path.abspath(checkpoint)))
+
+
+def remove(records: str) -> None:
+    with suppress(OSError):
+        _pointer(records).unlink()
