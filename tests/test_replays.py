@@ -156,6 +156,27 @@ def test_the_kernel_knows_the_risks_of_a_strategy_that_counts_its_guesses(strate
     assert sum(move.guess for move in replay.moves) == record["guesses"]
 
 
+@pytest.mark.slow
+def test_a_simulated_guess_past_the_solvers_budget_is_not_handed_over_as_exact():
+    spec, options = Spec(30, 30, 330), {"seed": 0, "start": (1, 1)}
+    layout, estimates = deal(spec, **options), []
+    is_wanted = ~layout & (np.indices(spec.shape) % 2 == 1).all(axis=0)
+
+    @guesser
+    def scattering(positions):
+        """It knows the layout, and opens a mine once it has made the position too hard."""
+        (view,), (risks,) = positions.views, positions.probabilities
+        if positions.exact.all():
+            return [(is_wanted & (view < 0)).argmax()]
+        estimates.append(risks.item(cell := (layout & (risks < 1)).argmax()))
+        return [cell]
+
+    replay = simulate(spec, 1, strategy=scattering, **options).replay(0)
+    assert replay.moves[-1].risk == pytest.approx(estimates[0])
+    with pytest.warns(RuntimeWarning, match="estimate"):
+        assert replay.survival > 0
+
+
 class Agent:
     def __init__(self):
         self.weights, self.calls = np.zeros((9, 9)), []

@@ -1,5 +1,6 @@
 """The clicks of one game, found by playing it again. A game that comes out otherwise is refused."""
 
+import math
 from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ def trace_in_run(player: Player, deck: Deck, index: int, run: range, trails: Tra
     if at < len(trails):
         moves = _moves_that_leave(trails.item(at), player, deck, index, group)
     else:
-        first_groups = run[: ENOUGH_GAMES + -ENOUGH_GAMES % unit][: len(trails)]
+        first_groups = run[: min(math.ceil(ENOUGH_GAMES / unit) * unit, len(trails))]
         is_unchanged = _leaves(trails[: len(first_groups)], player, deck, first_groups)
         moves = _moves_that_repeat(player, deck, index, group) if is_unchanged else None
     if moves is None:

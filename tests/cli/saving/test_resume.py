@@ -388,41 +388,33 @@ def test_another_versions_checkpoint_goes_on_unless_its_form_is_newer(new_folder
     assert_unbroken(run(f"{RECORDS} --resume", folder), folder, RECORDS, new_folder)
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        RECORDS,
-        "simulate beginner --games 60 --strategy deep",
-        "survey beginner --boards 25 --density .1:.2:.1 --checkpoint survey.checkpoint",
-        "compare beginner simple greedy tests.strategies:first_hidden --games 60",
-    ],
+IN_BOTH_FORMATS = [
+    RECORDS,
+    "simulate beginner --games 60 --strategy deep",
+    "compare beginner simple greedy tests.strategies:first_hidden --games 60",
+]
+SWEEP = "survey beginner --density .1:.2:.1 --checkpoint survey.checkpoint"
+FINISHED = (
+    "simulate beginner --games 20 --strategy tests.strategies:safest "
+    "--checkpoint finished.checkpoint"
 )
-def test_a_checkpoint_of_format_2_goes_on(line, new_folder, monkeypatch):
-    monkeypatch.setitem(REVISIONS, "deep", 1)  # these few games are the same since
-    folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / "format-2"))
-    done = run(f"{line} --resume", folder)
-    assert "Resuming after" in done.stderr
-    assert ("cannot tell whether" in done.stderr) == ("first_hidden" in line)
-    whole = run(f"{line} --seed 1", other := new_folder())
-    assert (done.returncode, done.stdout) == (0, whole.stdout)
-    assert line != RECORDS or outcome(done, folder) == outcome(whole, other)
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("form", "line"),
     [
-        RECORDS,
-        "simulate beginner --games 60 --strategy deep",
-        "survey beginner --boards 45 --density .1:.2:.1 --checkpoint survey.checkpoint",
-        "compare beginner simple greedy tests.strategies:first_hidden --games 60",
-        "simulate beginner --games 20 --strategy tests.strategies:safest "
-        "--checkpoint finished.checkpoint",
+        *itertools.product([2, 3], IN_BOTH_FORMATS),
+        (2, f"{SWEEP} --boards 25"),
+        (3, f"{SWEEP} --boards 45"),
+        (3, FINISHED),
     ],
 )
-def test_a_checkpoint_of_format_3_goes_on(line, new_folder):
-    if "tests." in line and sys.version_info[:2] != (3, 11):
+def test_a_checkpoint_of_an_older_format_goes_on(form, line, new_folder, monkeypatch):
+    if form == 2:
+        monkeypatch.setitem(REVISIONS, "deep", 1)  # these few games are the same since
+    elif "tests." in line and sys.version_info[:2] != (3, 11):
         pytest.skip("format 3 knew a function by its bytecode")
-    folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / "format-3"))
+    folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / f"format-{form}"))
     done = run(f"{line} --resume", folder)
     assert "Resuming after" in done.stderr
     assert ("cannot tell whether" in done.stderr) == ("tests." in line)
@@ -434,8 +426,7 @@ def test_a_checkpoint_of_format_3_goes_on(line, new_folder):
 def test_a_checkpoint_of_format_3_refuses_a_function_with_other_code(new_folder, monkeypatch):
     monkeypatch.setattr(strategies, "safest", strategies.noisy)
     folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / "format-3"))
-    line = "simulate beginner --games 20 --strategy tests.strategies:safest"
-    done = run(f"{line} --checkpoint finished.checkpoint --resume", folder)
+    done = run(f"{FINISHED} --resume", folder)
     assert (done.returncode, done.stdout) == (1, "")
     assert "has changed since finished.checkpoint" in done.stderr
 

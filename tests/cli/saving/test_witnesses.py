@@ -2,12 +2,13 @@
 
 import itertools
 import json
+import shutil
 import sys
 
 import pytest
 
 from fastmines._runs import policies
-from tests.support import command
+from tests.support import ROOT, command
 
 SOURCE = """
 import functools, os
@@ -242,3 +243,12 @@ def test_the_bytecode_of_another_python_is_no_evidence(run, monkeypatch):
 def test_the_checkpoint_does_not_grow_with_the_run(run, files):
     run("function", line=f"{RUN} --games 40000 --strategy")
     assert len(files()["games.csv.checkpoint"]) < 8000
+
+
+def test_stored_trails_still_know_their_functions(tmp_path):
+    """They rest on the hash of a game's moves, and on which games share a call."""
+    shutil.copy(ROOT / "tests" / "checkpoints" / "format-4" / "functions.checkpoint", tmp_path)
+    words = ["tests.strategies:at_random", "tests.strategies:three_hidden", "--games", 600]
+    saved = ["--checkpoint", tmp_path / "functions.checkpoint", "--resume"]
+    done = command("compare", "beginner", *words, *saved)
+    assert (done.returncode, done.stderr) == (0, "Resuming after 600 games.\n")

@@ -7,12 +7,7 @@ from contextlib import suppress
 
 from fastmines._cli.common.output import check_writable, quoted
 from fastmines._cli.saving import pointers
-from fastmines._cli.saving.checkpoints import (
-    Checkpoint,
-    Facts,
-    has_content,
-    unfinished_work,
-)
+from fastmines._cli.saving.checkpoints import Checkpoint, Facts, has_content, unfinished_work
 from fastmines._cli.saving.records import Recorder, check_name
 from fastmines._core.deck import REPAIR, Deck
 from fastmines.errors import WrongValue
