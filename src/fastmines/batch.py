@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastmines._core.arrays import as_checked_views, as_mask, read_only, rectangular
+from fastmines._core.arrays import as_mask, as_views, read_only, rectangular
 from fastmines._core.checks import whole_number
 from fastmines._core.deck import Deck, checked_range, make_deck
 from fastmines._core.game_base import GameBase, State
@@ -182,7 +182,7 @@ def one_hot(views: ArrayLike) -> NDArray[np.uint8]:
     Each view becomes (11, rows, cols), with channels for 0 to 8, hidden and exploded. A flag counts
     as hidden.
     """
-    shown = as_checked_views(views)
+    shown = as_views(views, for_solver=False)
     *leading, rows, cols = shown.shape
     channels = np.empty((*leading, CHANNELS, rows, cols), np.uint8)
     fill_channels(shown, math.prod(leading), rows * cols, channels)

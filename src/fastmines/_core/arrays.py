@@ -74,53 +74,36 @@ def as_view(source: ArrayLike) -> View:
     if array.ndim != 2:
         found = f"the shape {array.shape}" if array.ndim else type(source).__name__
         raise WrongValue(f"a view is one 2-D array, such as game.view, not {found}")
-    return _for_solver(array).astype(np.int8, order="C")
+    return _checked_views(array).astype(np.int8, order="C")
 
 
-def as_views(source: ArrayLike) -> View:
-    """A contiguous view or stack of views, for the solver. It may share memory with `source`."""
-    return np.ascontiguousarray(_for_solver(_one_view_or_many(source)), np.int8)
-
-
-def as_checked_views(source: ArrayLike) -> View:
-    """As `as_views`, but of any size, and for code that takes every value on trust."""
-    array = _one_view_or_many(source)
-    _check_form(array)
-    return np.ascontiguousarray(_with_checked_values(array), np.int8)
-
-
-def _one_view_or_many(source: ArrayLike) -> NDArray[Any]:
+def as_views(source: ArrayLike, for_solver: bool = True) -> View:
+    """A contiguous view or stack of views. It may share memory with `source`."""
     array = rectangular(source, "view")
     if array.ndim not in (2, 3):
         raise WrongValue(f"views have the shape (rows, cols) or (n, rows, cols), not {array.shape}")
-    return array
+    return np.ascontiguousarray(_checked_views(array, for_solver), np.int8)
 
 
-def _for_solver(array: NDArray[Any]) -> NDArray[Any]:
-    _check_form(array)
-    check_solver_size(*array.shape[-2:])
-    # It checks bytes as it reads them.
-    return array if array.dtype == np.int8 else _with_checked_values(array)
-
-
-def _check_form(array: NDArray[Any]) -> None:
-    if 0 in array.shape[-2:]:
+def _checked_views(array: NDArray[Any], for_solver: bool = True) -> NDArray[Any]:
+    rows, cols = array.shape[-2:]
+    if not rows * cols:
         raise WrongValue(f"a view has at least one row and one column, not the shape {array.shape}")
     if array.dtype.kind not in "iuf":
         raise WrongType(f"a view holds whole numbers, such as game.view, not {array.dtype}")
-
-
-def _with_checked_values(array: NDArray[Any]) -> NDArray[Any]:
-    wrong = (array < EXPLODED) | (array > 8)
-    if array.dtype.kind == "f":
-        array = np.where(np.isnan(array), HIDDEN, array)
-        wrong |= array != np.trunc(array)
-    if wrong.any():
-        *view, row, col = place = first_place(wrong)
-        error = bad_view_value(array[place], row, col)
-        if view:
-            error._locate(f"view {view[0]}")
-        raise error
+    if for_solver:
+        check_solver_size(rows, cols)
+    if not (for_solver and array.dtype == np.int8):  # the solver checks bytes as it reads them
+        wrong = (array < EXPLODED) | (array > 8)
+        if array.dtype.kind == "f":
+            array = np.where(np.isnan(array), HIDDEN, array)
+            wrong |= array != np.trunc(array)
+        if wrong.any():
+            *view, row, col = place = first_place(wrong)
+            error = bad_view_value(array[place], row, col)
+            if view:
+                error._locate(f"view {view[0]}")
+            raise error
     return array
 
 
