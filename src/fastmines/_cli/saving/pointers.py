@@ -6,7 +6,6 @@ beside the records points to it, so that a command that lacks `--checkpoint` fin
 
 import os
 from contextlib import suppress
-from pathlib import Path
 
 from fastmines._cli.saving.checkpoints import SUFFIX
 
@@ -19,13 +18,13 @@ def usual_checkpoint(records: str) -> str:
     return _beside(records, SUFFIX)
 
 
-def _pointer(records: str) -> Path:
-    return Path(_beside(records, ".unfinished"))
+def _pointer(records: str) -> str:
+    return _beside(records, ".unfinished")
 
 
 def checkpoint_of(records: str) -> str:
-    with suppress(OSError):
-        return os.fsdecode(_pointer(records).read_bytes())
+    with suppress(OSError), open(_pointer(records), "rb") as file:
+        return os.fsdecode(file.read())
     return usual_checkpoint(records)
 
 
@@ -33,10 +32,10 @@ def leave(records: str, checkpoint: str) -> None:
     """As a run begins its records. A read-only folder need not stop it."""
     remove(records)
     if checkpoint != usual_checkpoint(records):
-        with suppress(OSError):
-            _pointer(records).write_bytes(os.fsencode(os.path.abspath(checkpoint)))
+        with suppress(OSError), open(_pointer(records), "wb") as file:
+            file.write(os.fsencode(os.path.abspath(checkpoint)))
 
 
 def remove(records: str) -> None:
     with suppress(OSError):
-        _pointer(records).unlink()
+        os.unlink(_pointer(records))
