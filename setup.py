@@ -20,7 +20,7 @@ CHECKED = os.environ.get("FASTMINES_CHECKED") == "1"
 BUILT_ONCE = {
     "base": ["*"],
     "reveal": ["callers_grid", "counts", "grids", "misnaming", "twins"],
-    "solver": ["census", "estimate"],
+    "solver": ["census", "estimate", "sweeps"],
     "strategy": ["choice", "deep", "forced_guess", "openings", "outlook", "two_moves"],
     "play": ["dealer"],
     "analysis": ["*"],

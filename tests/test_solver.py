@@ -102,6 +102,28 @@ def test_a_wide_frontier_is_exact_from_every_side():
     np.testing.assert_allclose(turned.probabilities.T[::-1], analysis.probabilities, atol=1e-12)
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 5414, 5543, 6285, 9480])
+def test_numbers_all_over_an_expert_board_are_exact_whichever_way_it_lies(seed):
+    """A walk that always follows the nearest number passes the budget on the last four."""
+    opened, layout = np.zeros((2, 16, 30), bool)
+    opened[1::2, 1::2] = True
+    layout.flat[np.random.default_rng(seed).choice(np.flatnonzero(~opened), 99, False)] = True
+    view = view_of(layout, opened)
+    analysis = analyze(view, 99)
+    assert analysis.exact
+    assert_sound(analysis, layout)
+    for turn in (np.transpose, np.fliplr, np.rot90):
+        turned = analyze(turn(view), 99)
+        assert turned.exact
+        np.testing.assert_allclose(turned.probabilities, turn(analysis.probabilities), atol=1e-12)
+
+
+def test_each_patch_of_numbers_is_crossed_the_short_way():
+    view = np.full((48, 48), HIDDEN)
+    view[1:8:2, 1:30:2] = view[15:44:2, 39:46:2] = 3
+    assert analyze(view, 800).exact
+
+
 def test_past_the_budget_the_answer_is_a_sound_estimate():
     layout, view = lattice(61, 0)
     analysis = analyze(view, layout.sum())
@@ -111,10 +133,8 @@ def test_past_the_budget_the_answer_is_a_sound_estimate():
 
 
 def test_an_estimate_meets_the_numbers_that_the_walk_dropped():
-    layout = deal(Spec(16, 30, 140), seed=82)
-    opened = np.zeros_like(layout)
-    opened[1::2, 1::2] = True
-    analysis = analyze(view_of(layout, opened), 140)
+    layout, view = lattice(35, 0)
+    analysis = analyze(view, layout.sum())
     assert not analysis.exact
     assert_sound(analysis, layout)
 

@@ -8,19 +8,21 @@ from ..base.memory cimport Arena, Memory, writable
 from ..base.status cimport OK, OVER_BUDGET, Status
 from ..base.views cimport FLAG, HIDDEN
 from ..bits.planes cimport (
+    TURNS,
     Grid,
     block_of_nine,
+    cell_of_flat,
     count_plane,
     flat_index,
     has_cell,
     make_plane,
     next_cell,
     remove_cell,
+    turned,
 )
 from ..solver.frontier cimport FULL_WIDTH
 from ..solver.position cimport Solver, find_interior, solve
 from ..strategy.endgame cimport (
-    MOST_SYMMETRIES,
     Endgame,
     Reach,
     add_symmetry,
@@ -42,11 +44,8 @@ cdef enum:
 
 
 cdef int64_t image_of(const Grid* grid, int64_t cell, int turn) noexcept nogil:
-    """Where a cell goes. The bits of `turn` flip the rows, flip the columns, and swap the two."""
-    cdef int64_t row = cell // grid.pitch, col = cell % grid.pitch
-    row = grid.rows - 1 - row if turn & 1 else row
-    col = grid.cols - 1 - col if turn & 2 else col
-    return col * grid.pitch + row if turn & 4 else row * grid.pitch + col
+    """Where a cell goes, under a turn that keeps the board's shape."""
+    return cell_of_flat(grid, turned(grid, cell, turn))
 
 
 cdef bint is_symmetry(Question question, int turn) noexcept nogil:
@@ -106,7 +105,7 @@ cdef int64_t search_each_move(Endgame* endgame, Question question, int64_t* wins
     cdef int64_t won, most = 1
     for at in range(count):
         twins[at] = at
-    for turn in range(1, MOST_SYMMETRIES):
+    for turn in range(1, TURNS):
         if is_symmetry(question, turn):
             for at in range(count):
                 images[at] = index_of(&endgame.listing, image_of(grid, cells[at], turn))

@@ -17,6 +17,7 @@ cdef enum:
 
 cdef enum:
     CENTRE = 1 << 4     # of a block of nine
+    TURNS = 8           # the ways to flip and transpose a board
 
 cdef struct Grid:
     int64_t rows, cols
@@ -53,6 +54,17 @@ cdef inline int64_t flat_index(const Grid* grid, int64_t cell) noexcept nogil:
 
 cdef inline int64_t cell_of_flat(const Grid* grid, int64_t index) noexcept nogil:
     return index // grid.cols * grid.pitch + index % grid.cols
+
+
+cdef inline int64_t turned(const Grid* grid, int64_t cell, int turn) noexcept nogil:
+    """A cell's flat index on a turned board.
+
+    The bits of `turn` flip the rows, flip the columns, and swap the two.
+    """
+    cdef int64_t row = cell // grid.pitch, col = cell % grid.pitch
+    row = grid.rows - 1 - row if turn & 1 else row
+    col = grid.cols - 1 - col if turn & 2 else col
+    return col * grid.rows + row if turn & 4 else row * grid.cols + col
 
 
 cdef inline int64_t count_plane(const Grid* grid, const uint64_t* plane) noexcept nogil:

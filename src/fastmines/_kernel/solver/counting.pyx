@@ -19,7 +19,7 @@ from .weights cimport Huge, Weight, as_huge, assign, plus, scaled, times
 
 cdef enum:
     # Budgets. No-guess layouts depend on these, so they are frozen.
-    MOST_WEIGHTS = 1 << 23
+    MOST_BYTES = 1 << 28    # of weights
     MOST_PRODUCTS = 1 << 28
 
 CHOOSE[:] = [comb(n, k) for n in range(9) for k in range(9)]
@@ -211,17 +211,19 @@ cdef Status count_layouts(Counts* counts, Census* census, Frontier* frontier,
     whole = range_of(counts, counts.factor_count - 1)
     if not whole.low <= mines <= whole.high + census.interior:
         return BROKEN_TOTAL
-    counts.counted = census.work <= MOST_PRODUCTS and counts.weight_count <= MOST_WEIGHTS
-    census.exact = counts.counted and not frontier.relaxed
-    if not counts.counted:
-        census.interior_verdict = UNDECIDED
-        return OK
-    if not reserve(counts.weights, 2 * sizeof(Huge) * counts.weight_count):
-        return OUT_OF_MEMORY
     while census.interior >> cell_bits:
         cell_bits += 1
     counts.is_huge = (min(position.cells, frontier.member_count + length_of(whole) * cell_bits)
                       >= DOUBLE_BITS)
+    cdef size_t weight_size = sizeof(Huge) if counts.is_huge else sizeof(double)
+    cdef size_t size = 2 * counts.weight_count * weight_size
+    counts.counted = census.work <= MOST_PRODUCTS and size <= MOST_BYTES
+    census.exact = counts.counted and not frontier.relaxed
+    if not counts.counted:
+        census.interior_verdict = UNDECIDED
+        return OK
+    if not reserve(counts.weights, size):
+        return OUT_OF_MEMORY
     if counts.is_huge:
         return count_paths(counts, census, frontier, mines, 0, <Huge*>counts.weights.data, stop)
     return count_paths(counts, census, frontier, mines, 0, <double*>counts.weights.data, stop)

@@ -61,16 +61,20 @@ cdef struct Frontier:
     # entries are too low to match, and the table is never cleared.
     int64_t nodes_before
     Growable* alive
+    Growable* routes                # these two are the scratch of `sweep_frontier`
+    Growable* swept_clues
 
 cdef enum:
     # Budgets, as the most nodes in a layer. No-guess layouts depend on these, so they are frozen.
     QUICK_WIDTH = 1 << 8
     FULL_WIDTH = 1 << 16
+    MOST_BEGUN = 52     # partly served clues: a node has slots for these, and for one step's eight
 
 
 cdef int make_frontier(Frontier* frontier, Arena arena, const Grid* grid) except -1
+# With `is_planned`, the clues are finished in the order in which they come.
 cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t most_width,
-                          Stop* stop) noexcept nogil
+                          bint is_planned, Stop* stop) noexcept nogil
 # After a walk: add the components of another graph, except those whose members are marked in
 # `is_left_out`. Their cells get no spots, so `step_of` does not know them.
 cdef Status copy_components(Frontier* frontier, const Frontier* original,

@@ -51,6 +51,7 @@ cdef int make_frontier(Frontier* frontier, Arena arena, const Grid* grid) except
     frontier.edges, frontier.seen = arena.growable(), arena.growable()
     frontier.needs[0], frontier.needs[1] = arena.growable(), arena.growable()
     frontier.alive = arena.growable()
+    frontier.routes, frontier.swept_clues = arena.growable(), arena.growable()
     frontier.nodes_before = frontier.node_count = 0
     if not (reserve(frontier.needs[0], sizeof(Needs))
             and reserve(frontier.needs[1], sizeof(Needs))):
@@ -255,19 +256,21 @@ cdef Status drop_clues(Frontier* frontier, Walk* walk) noexcept nogil:
     return OK
 
 
-cdef inline int32_t nearest_to_done(const Frontier* frontier, const Walk* walk) noexcept nogil:
-    """The partly served clue with the fewest cells left: finishing it keeps the layers narrow."""
-    cdef uint64_t slots = walk.busy_slots, best = ~<uint64_t>0
+cdef inline int32_t next_to_finish(const Frontier* frontier, const Walk* walk,
+                                   bint is_planned) noexcept nogil:
+    """A partly served clue. With no plan, taking the nearest to done keeps the layers narrow."""
+    cdef uint64_t left, slots = walk.busy_slots, best = ~<uint64_t>0
     cdef int32_t clue
     while slots:
         clue = walk.clue_in[lowest_bit(slots)]
-        best = min(best, (<uint64_t>frontier.tallies[clue].left << 32) | <uint64_t>clue)
+        left = 0 if is_planned else frontier.tallies[clue].left
+        best = min(best, (left << 32) | <uint64_t>clue)
         slots = without_lowest(slots)
     return <int32_t>(best & 0x7fffffff)
 
 
 cdef inline Status walk_component(Frontier* frontier, const Position* position, int32_t clue,
-                                  int32_t most_width, Stop* stop) noexcept nogil:
+                                  int32_t most_width, bint is_planned, Stop* stop) noexcept nogil:
     cdef Component* component = &frontier.components[frontier.component_count]
     cdef Status status
     cdef Walk walk
@@ -281,10 +284,10 @@ cdef inline Status walk_component(Frontier* frontier, const Position* position, 
         if should_stop(stop, walk.width):
             return STOPPED
         if (walk.width > (most_width if frontier.edge_count < MOST_EDGES else NARROW_WIDTH)
-                or count_bits(walk.busy_slots) > SLOTS - 8):
+                or count_bits(walk.busy_slots) > MOST_BEGUN):
             status = drop_clues(frontier, &walk)
             break
-        clue = nearest_to_done(frontier, &walk)
+        clue = next_to_finish(frontier, &walk, is_planned)
     component.last_node, component.stop_step = frontier.node_count - 1, frontier.step_count
     frontier.component_count += 1
     return status
@@ -314,7 +317,7 @@ cdef inline void prune(Frontier* frontier) noexcept nogil:
 
 
 cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t most_width,
-                          Stop* stop) noexcept nogil:
+                          bint is_planned, Stop* stop) noexcept nogil:
     cdef Status status
     cdef int32_t clue
     frontier.nodes_before += frontier.node_count
@@ -325,7 +328,7 @@ cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t 
         return BROKEN_CLUE
     for clue in range(position.clue_count):
         if frontier.tallies[clue].slot == NOT_STARTED:
-            status = walk_component(frontier, position, clue, most_width, stop)
+            status = walk_component(frontier, position, clue, most_width, is_planned, stop)
             if status != OK:
                 return status
     if not reserve(frontier.alive, frontier.node_count + 1):

@@ -21,7 +21,8 @@ from .arrangements cimport list_frontier, make_lists
 from .census cimport MINED, SAFE, Census, Clue, Position, Proved, Verdict, clear_spots, make_census
 from .counting cimport count_layouts, make_counts
 from .estimate cimport estimate_chances
-from .frontier cimport FULL_WIDTH, QUICK_WIDTH, Frontier, Step, make_frontier, walk_frontier
+from .frontier cimport FULL_WIDTH, QUICK_WIDTH, Frontier, Step, make_frontier
+from .sweeps cimport sweep_frontier
 from .weighing cimport weigh_lists
 
 
@@ -82,7 +83,7 @@ cdef void take_chances(Census* census, const Frontier* frontier) noexcept nogil:
 
 
 cdef Status walk_graph(Solver* solver, int most_width, Stop* stop) noexcept nogil:
-    cdef Status status = walk_frontier(&solver.frontier, &solver.position, most_width, stop)
+    cdef Status status = sweep_frontier(&solver.frontier, &solver.position, most_width, stop)
     solver.is_listed, solver.has_paths = False, True
     if status == OK:
         take_verdicts(&solver.census, &solver.frontier)
@@ -120,7 +121,7 @@ cdef Status need_paths(Solver* solver) noexcept nogil:
     if solver.has_paths:
         return OK
     cdef Status status = (
-        walk_frontier(&solver.frontier, &solver.position, FULL_WIDTH, &never)
+        sweep_frontier(&solver.frontier, &solver.position, FULL_WIDTH, &never)
         or count_layouts(&solver.counts, &unwanted, &solver.frontier, &solver.position, &never)
     )
     solver.has_paths = status == OK

@@ -10,14 +10,9 @@ from ..bits.planes cimport CENTRE, Grid, add_cell, block_of_nine, first_of_nine,
 from ..bits.words cimport count_bits, without_lowest
 from ..solver.arrangements cimport answer, ask, copy_lists, fix_cell
 from ..solver.census cimport Clue, Position, spot_of
-from ..solver.frontier cimport (
-    QUICK_WIDTH,
-    Frontier,
-    copy_components,
-    stop_member_of,
-    walk_frontier,
-)
+from ..solver.frontier cimport QUICK_WIDTH, Frontier, copy_components, stop_member_of
 from ..solver.position cimport Solver, count, make_solver
+from ..solver.sweeps cimport sweep_frontier
 from ..solver.weights cimport Huge, ratio, scaled
 
 
@@ -131,7 +126,7 @@ cdef inline Status walk_touched(Trials* trials) noexcept nogil:
         return BROKEN_CLUE
     cdef Position touched = trials.solver.position
     touched.clue_count = trials.clues_to_walk
-    cdef Status status = walk_frontier(frontier, &touched, trials.width, trials.stop)
+    cdef Status status = sweep_frontier(frontier, &touched, trials.width, trials.stop)
     if status == OK and not trials.base.is_listed:
         status = copy_components(frontier, &trials.base.frontier, trials.is_touched)
     trials.work += frontier.edge_count
