@@ -10,6 +10,7 @@ import numpy as np
 import fastmines
 from benchmarks.jobs import Job
 from fastmines import FLAG, HIDDEN
+from fastmines.recordings import parse_recordings
 from tests.formats import replays
 
 _MOVES_A_CLICK, _MILLISECONDS_A_CLICK = 36, 250  # about as in real files
@@ -55,3 +56,16 @@ def reviews(count: int) -> Job:
     for seed, name in enumerate(names):
         Path(folder.name, name).write_bytes(replays.avf(*expert_events(seed)))
     return Job(lambda: [survival(Path(folder.name, name)) for name in names], count)
+
+
+def large_game(side: int, guesses: bool) -> fastmines.Recording:
+    """A win with 15% mines, by proofs alone or else row by row with luck."""
+    spec = fastmines.Spec.from_density(side, side, 0.15)
+    options = {"seed": 1, "first_click": "opening", "start": (0, 0), "no_guess": "repair"}
+    replay = fastmines.simulate(spec, 1, **options).replay(0)
+    cells = [replay.start, *(move.cell for move in replay.moves)]
+    if guesses:
+        game = fastmines.Game.from_layout(replay.layout)
+        cells = [cell for cell in np.argwhere(~replay.layout).tolist() if game.reveal(cell)]
+    rows = ["".join(".*"[mine] for mine in row) for row in replay.layout.tolist()]
+    return parse_recordings(replays.played(rows, [("open", cell) for cell in cells]))[0]

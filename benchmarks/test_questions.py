@@ -11,7 +11,7 @@ import fastmines
 from benchmarks import workloads
 from benchmarks.jobs import Job
 from fastmines import HIDDEN
-from tests.positions import guess_views
+from tests.positions import guess_views, spread_numbers
 from tests.support import ROOT
 
 
@@ -66,6 +66,26 @@ def test_proof(compare):
     job = Job(lambda: [one.proof(one.best) for one in analyses], len(views))
     solving = Job(lambda: [fastmines.analyze(view, 99) for view in views], len(views))
     compare("a proof", job, {"analyze": solving}, rounds=7)
+
+
+def test_hint(compare):
+    replay = fastmines.simulate("expert", 1, seed=1).replay(0)
+    views = [replay.view(at) for at, move in enumerate(replay.moves) if not move.guess]
+    job = Job(lambda: [fastmines.analyze(view, 99).hint for view in views], len(views))
+    solving = Job(lambda: [fastmines.analyze(view, 99) for view in views], len(views))
+    compare("analyze and its hint", job, {"analyze": solving}, rounds=7)
+
+
+def test_numbers_all_over_the_board(compare):
+    """It should not matter which way up a position lies."""
+    views = [spread_numbers(seed) for seed in range(40)]
+    upright, transposed = (
+        Job(lambda turned=turned: [fastmines.analyze(view, 99) for view in turned], len(views))
+        for turned in (views, [view.T for view in views])
+    )
+    assert all(analysis.exact for analysis in upright.run() + transposed.run())
+    work = "analyze, a number at each odd row and column"
+    compare(work, upright, {"transposed": transposed}, within=1.5, rounds=5)
 
 
 def test_pseq(report):

@@ -6,7 +6,7 @@ import ms_toollib
 import pytest
 
 from benchmarks.jobs import Job
-from benchmarks.recorded import expert_events, survival
+from benchmarks.recorded import expert_events, large_game, survival
 from tests.formats import replays
 from tests.formats.real_games import real_games
 
@@ -39,3 +39,18 @@ def test_review(compare, tmp_path, source):
     assert [-math.log10(chance) for chance in ours.run()] == pytest.approx(theirs.run(), abs=1e-9)
     work = f"read_recordings and survival, expert, {source}"
     compare(work, ours, {"ms_toollib": theirs}, at_least=8, rounds=3)
+
+
+def reviewing(recording, judges):
+    def run():
+        replay = recording.review()
+        return replay.moves, replay.survival, replay.guesses() if judges else None
+
+    return Job(run, 1)
+
+
+@pytest.mark.parametrize(("guesses", "judges"), [(False, True), (True, False), (True, True)])
+def test_review_of_ten_times_the_cells(compare, guesses, judges):
+    large, small = (reviewing(large_game(side, guesses), judges) for side in (320, 101))
+    work = f"a review of 320×320, {'lucky' if guesses else 'proved'}{', judged' if judges else ''}"
+    compare(work, large, {"101×101": small}, within=25, rounds=7)

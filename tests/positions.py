@@ -53,6 +53,14 @@ def lattice(side, seed):
     return layout, view_of(layout, opened)
 
 
+def spread_numbers(seed):
+    """An expert view with a number at each odd row and column."""
+    opened, layout = np.zeros((2, 16, 30), bool)
+    opened[1::2, 1::2] = True
+    layout.flat[np.random.default_rng(seed).choice(np.flatnonzero(~opened), 99, False)] = True
+    return view_of(layout, opened)
+
+
 def assert_sound(analysis, layout):
     assert not any(layout[cell] for cell in analysis.safe)
     assert all(layout[cell] for cell in analysis.mines)

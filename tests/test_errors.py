@@ -38,9 +38,11 @@ def test_only_a_check_of_our_own_calls_raises_a_plain_built_in_error():
         if re.search(r"\b(Type|Value|Index)Error\(", path.read_text("utf-8"))
     }
     caught_at_once = {"_cli/gate.py", "_formats/npy.py"}
-    buffer_sizes = {
+    checks_of_our_calls = {
         "agents/given",
         "analysis/analyst",
+        "analysis/hints",
+        "analysis/judging",
         "analysis/stacks",
         "base/memory",
         "metrics/bbbv",
@@ -48,7 +50,7 @@ def test_only_a_check_of_our_own_calls_raises_a_plain_built_in_error():
     assert plain == {
         "_kernel/__init__.py",
         *caught_at_once,
-        *(f"_kernel/{m}.pyx" for m in buffer_sizes),
+        *(f"_kernel/{m}.pyx" for m in checks_of_our_calls),
     }
 
 

@@ -5,13 +5,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fastmines import FormatError, Game, Replay, Spec, deal, read_layouts
+from fastmines import FormatError, Game, Replay, Spec, analyze, deal, probabilities, read_layouts
 from fastmines import _formats as formats
 from fastmines.recordings import Click, parse_recordings, read_recordings
 from tests.formats import replays
 from tests.formats.conftest import as_rows
 from tests.formats.real_games import real_games
 from tests.formats.replays import BBBV, CLICKS, EVENTS, ROWS, START, WRITERS, events_of
+from tests.positions import chequered, uncountable
 from tests.reference import recordings as plain
 
 each_format = pytest.mark.parametrize(
@@ -342,18 +343,54 @@ def test_real_games_have_the_figures_that_arbiter_recorded():
             assert [counts[kind] for kind in ("open", "flag", "chord")] == case[name]
 
 
+def test_a_guess_knows_its_click():
+    clicks = [("open", (0, 0)), ("flag", (1, 1)), ("chord", (0, 0)), ("open", (1, 3))]
+    guesses = reviewed(["....", ".*.*"], clicks).guesses()
+    assert [(one.move, one.cell, one.in_chord, one.seconds) for one in guesses] == [
+        (0, (0, 1), True, 2),
+        (1, (1, 0), True, 2),
+        (2, (1, 3), False, 3),
+    ]
+
+
+def replay_of(layout, cells):
+    """Of a player who opens them in turn, as far as they are closed."""
+    game = Game.from_layout(layout)
+    return Replay(game, *game._reveal_in_turn(np.ravel_multi_index(cells.T, layout.shape)))
+
+
+@pytest.mark.every_backend
+@pytest.mark.parametrize("spec", [Spec(9, 9, 15), Spec(16, 30, 99), Spec(3, 140, 70)], ids=str)
+@pytest.mark.parametrize("jumps", [0, 0.03, 1])
+def test_a_review_finds_the_risks_that_the_solver_gives_for_each_view(spec, jumps):
+    """The player goes along the rows, but jumps to any safe cell for a share of the moves."""
+    for seed in range(3):
+        layout, rng = deal(spec, seed=seed), np.random.default_rng(seed)
+        cells = np.argwhere(~layout)
+        jumping = np.flatnonzero(rng.random(len(cells)) < jumps)
+        cells[jumping] = rng.permutation(cells[jumping])
+        replay = replay_of(layout, cells)
+        risks = [
+            probabilities(replay.view(at), spec.mines)[move.cell]
+            for at, move in enumerate(replay.moves)
+        ]
+        assert [move.risk for move in replay.moves] == pytest.approx(risks, rel=1e-9, abs=0)
+        assert [move.guess for move in replay.moves] == [risk > 0 for risk in risks]
+
+
 def test_a_guess_past_the_solvers_budget_is_judged_but_not_handed_over_as_exact():
-    layout = deal(Spec.from_density(45, 45, 0.3), seed=6, first_click="any")[:24]
-    game, opened_by = Game.from_layout(layout), np.full(layout.shape, layout.size, np.int32)
-    for row, col in np.argwhere(~layout).tolist():
-        if row % 2 == col % 2 == 1 or (7 * row + 3 * col) % 11 == 0:
-            game.reveal((row, col))
-    opened_by[game.view >= 0] = 0
-    # No layout has a mine in either cell, which the solver finds only once a mine is supposed.
-    chord = [(8, 9), (10, 9)]
-    replay = Replay(game, np.array([45 * row + col for row, col in [(9, 9), *chord]]), opened_by)
-    assert all(0 < move.risk < 0.01 for move in replay.moves)
+    layout, (view, mines) = chequered(), uncountable()
+    game, opened_by = Game.from_layout(layout), np.where(view < 0, layout.size, 0).astype(np.int32)
+    chord = [(0, 0), (0, 2)]
+    for cell in [*np.argwhere(view >= 0).tolist(), *chord]:
+        game.reveal(cell)
+    opened_by[tuple(np.transpose(chord))] = 2
+    replay = Replay(game, np.array([22, 0, 2]), opened_by)
+    risks = [analyze(view, mines).probabilities[cell] for cell in chord]
+    assert [move.risk for move in replay.moves] == risks
+    assert str(replay).count(" at about ") == 2
     with pytest.warns(RuntimeWarning, match="estimate"):
-        assert 0.99 < replay.survival < 1
+        assert replay.survival == (1 - risks[0]) * (1 - risks[1])
     with pytest.warns(RuntimeWarning, match="estimate"):
-        assert replay.verdicts("greedy") == {0: "needless", 1: "needless"}
+        guesses = replay.guesses()
+    assert [(guess.exact, "estimates" in guess.reason) for guess in guesses] == [(False, True)] * 2

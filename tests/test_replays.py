@@ -42,7 +42,12 @@ def test_a_replay_is_the_recorded_game(spec, strategy):
         assert (replay.won, (game.view >= 0).sum()) == (won, opened)
         assert guesses in (-1, sum(move.guess for move in replay.moves))
         assert replay.survival == pytest.approx(np.prod([1 - move.risk for move in replay.moves]))
-        assert list(replay.verdicts()) == [at for at, move in enumerate(replay.moves) if move.guess]
+        guesses = replay.guesses()
+        assert [(one.move, one.cell, one.risk) for one in guesses] == [
+            (at, move.cell, move.risk) for at, move in enumerate(replay.moves) if move.guess
+        ]
+        assert all(one.exact and not one.in_chord and one.seconds is None for one in guesses)
+        assert replay.verdicts() == {one.move: one.verdict for one in guesses}
 
 
 @pytest.mark.parametrize("strategy", ["greedy", "lookahead", "deep"])
@@ -55,9 +60,19 @@ def test_a_strategy_finds_its_own_guesses_sound_and_not_those_of_a_worse_one(str
     assert verdicts("simple") == {"sound", "worse", "needless"}
 
 
-def test_verdicts_check_their_strategy_even_with_no_guess():
+@pytest.mark.parametrize("method", ["guesses", "verdicts"])
+def test_verdicts_check_their_strategy_even_with_no_guess(method):
     with pytest.raises(ValueError, match="strategy"):
-        simulate(Spec(2, 2, 0), 1).replay(0).verdicts("simple")
+        getattr(simulate(Spec(2, 2, 0), 1).replay(0), method)("simple")
+
+
+def test_a_guess_names_the_better_cell_and_pickles_by_public_names():
+    guess = simulate("beginner", 1, seed=5, index=535).replay(535).guesses()[0]
+    assert (guess.move, guess.cell, guess.verdict, guess.better) == (9, (8, 8), "worse", (8, 6))
+    assert guess.reason == "Worse: (8, 6), at 33.3% risk, had a 66.7% chance to win, against 33.3%."
+    data = pickle.dumps(guess)
+    assert b"fastmines._" not in data
+    assert (pickle.loads(data), pickle.loads(data).reason) == (guess, guess.reason)
 
 
 def test_a_game_of_a_later_group_is_replayed_with_that_group():
@@ -150,7 +165,7 @@ def test_the_kernel_knows_the_risks_of_a_strategy_that_counts_its_guesses(strate
     options = {"seed": 1, "first_click": "opening", "records": True}
     result = simulate(Spec(10, 2000, 2000), 5, strategy=strategy, **options)
     record = result.records[result.records["opened"].argmax()]
-    monkeypatch.delattr(replays, "weigh")
+    monkeypatch.delattr(replays, "unproved_moves")
     replay = result.replay(record["index"])
     assert (replay.view() >= 0).sum() == record["opened"] > 200
     assert sum(move.guess for move in replay.moves) == record["guesses"]

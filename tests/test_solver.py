@@ -18,9 +18,9 @@ from fastmines import (
     flood,
     probabilities,
 )
-from tests.positions import assert_sound, lattice, view_of
+from tests.positions import assert_sound, lattice, spread_numbers, uncountable, view_of
 from tests.reference import solver as reference
-from tests.support import corpus
+from tests.support import command, corpus
 
 pytestmark = pytest.mark.every_backend
 
@@ -105,13 +105,9 @@ def test_a_wide_frontier_is_exact_from_every_side():
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 5414, 5543, 6285, 9480])
 def test_numbers_all_over_an_expert_board_are_exact_whichever_way_it_lies(seed):
     """A walk that always follows the nearest number passes the budget on the last four."""
-    opened, layout = np.zeros((2, 16, 30), bool)
-    opened[1::2, 1::2] = True
-    layout.flat[np.random.default_rng(seed).choice(np.flatnonzero(~opened), 99, False)] = True
-    view = view_of(layout, opened)
-    analysis = analyze(view, 99)
+    analysis = analyze(view := spread_numbers(seed), 99)
     assert analysis.exact
-    assert_sound(analysis, layout)
+    assert_sound(analysis, analysis.sample(1, seed=0)[0])
     for turn in (np.transpose, np.fliplr, np.rot90):
         turned = analyze(turn(view), 99)
         assert turned.exact
@@ -240,3 +236,18 @@ def test_a_view_of_floats_has_nan_at_its_closed_cells(dtype):
         np.testing.assert_array_equal(analyze(given, 10).view, game.view, strict=True)
         np.testing.assert_array_equal(probabilities([given], 10)[0], expected.probabilities)
     assert np.isnan(view).sum() == (game.view < 0).sum()
+
+
+@pytest.mark.parametrize("has_safe_cell", [False, True])
+def test_every_form_of_an_estimate_says_so(has_safe_cell, tmp_path):
+    view, mines = uncountable()
+    if has_safe_cell:
+        view = np.hstack([view, np.full((21, 3), HIDDEN, np.int8)])
+        view[0, -1] = 0
+    analysis = analyze(view, mines)
+    assert (analysis.exact, bool(analysis.safe)) == (False, has_safe_cell)
+    np.save(tmp_path / "view.npy", view)
+    printed = command("analyze", tmp_path / "view.npy", "--mines", mines).stdout
+    for form in (str(analysis), analysis.__rich__().plain, analysis._repr_html_(), printed):
+        assert "its risks are estimates" in form
+    assert "estimate" not in str(analyze([[1, HIDDEN, HIDDEN]], 1))

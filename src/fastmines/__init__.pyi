@@ -35,6 +35,7 @@ from fastmines.metrics import zini as zini
 from fastmines.recordings import Click as Click
 from fastmines.recordings import Recording as Recording
 from fastmines.recordings import read_recordings as read_recordings
+from fastmines.replays import Guess as Guess
 from fastmines.replays import Move as Move
 from fastmines.replays import Replay as Replay
 from fastmines.results import Result as Result

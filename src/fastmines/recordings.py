@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,7 @@ from numpy.typing import NDArray
 from fastmines import _formats as formats
 from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
-from fastmines._core.types import AnyPath, Cell, Layout
-from fastmines._core.verdicts import block_around
+from fastmines._core.types import BY_HAND, AnyPath, Cell, Layout
 from fastmines._core.wording import ENDINGS
 from fastmines._formats.arrays import layout_of
 from fastmines._formats.disk import check_size, read_file
@@ -73,25 +73,28 @@ class Recording(HoldsArrays):
         """The game with each move's risk. Each closed cell around a chord is a move."""
         check_solver_size(*self.layout.shape)
         cells: list[Cell] = []
+        by_hand: list[tuple[float, bool]] = []
         moves_made = []  # by the end of each click, the start not being one
-        for number, (_, kind, cell, effective) in enumerate(self.clicks):
+        for number, (seconds, kind, cell, effective) in enumerate(self.clicks):
             if cell and effective and kind != "flag":
-                cells += [cell] if kind == "open" else self._chorded(cell, number)
+                opened = [cell] if kind == "open" else self._chorded(cell, number)
+                cells += opened
+                by_hand += [(seconds, kind == "chord")] * len(opened)
             moves_made.append(len(cells) - 1)
         # The last item, at -1, is for the cells that never opened.
         opened_by = np.array([*moves_made, self.layout.size], np.int32)[self._opened_in]
         width = self.layout.shape[1]
         clicks = np.array([row * width + col for row, col in cells], np.int64)
-        return Replay(self._game, clicks, opened_by)
+        return Replay(self._game, clicks, opened_by, by_hand=np.array(by_hand, BY_HAND))
 
     def _chorded(self, cell: Cell, click: int) -> list[Cell]:
         """Mines come last, so that a lost game ends with its fatal move."""
-        around = block_around(cell, self.layout.shape)
-        opened = (near for near in around if self._opened_in.item(near) == click)
+        rows, cols = (
+            range(max(at - 1, 0), min(at + 2, size))
+            for at, size in zip(cell, self.layout.shape, strict=True)
+        )
+        opened = (near for near in product(rows, cols) if self._opened_in.item(near) == click)
         return sorted(opened, key=self.layout.item)
-
-    def _click_that_opened(self, cell: Cell) -> Click:
-        return self.clicks[self._opened_in.item(cell)]
 
     def _summary(self) -> str:
         return f"{ENDINGS[self._game.status]} {self._game.spec} in {self.seconds:.2f} s"

@@ -1,8 +1,10 @@
 """One game, simulated or a person's, with each move's risk."""
 
+import math
 import operator
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -10,14 +12,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastmines._core import old_pickles, pictures
-from fastmines._core.analysts import weigh
+from fastmines._core import analysts, old_pickles, pictures
 from fastmines._core.arrays import read_only
 from fastmines._core.checks import one_of
 from fastmines._core.pickling import HoldsArrays
 from fastmines._core.types import Cell, Counts, Layout, View
-from fastmines._core.verdicts import Verdict, chance_that_all_are_safe, verdict_of
-from fastmines._core.wording import ENDINGS, counted, percent
+from fastmines._core.verdicts import Judgement, Verdict, judge
+from fastmines._core.wording import ENDINGS, counted, judgement_told, outcome_told
+from fastmines._kernel.analysis.analyst import Analyst, Question
+from fastmines._kernel.analysis.unproved import unproved_moves
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines._runs.given import AnyDeck
 from fastmines._runs.traces import Trace
@@ -41,6 +44,34 @@ class Move(NamedTuple):
     """The cell's chance of a mine, given all that was in view."""
 
 
+@dataclass(frozen=True)
+class Guess:
+    """A move that had no proof, with its verdict. From `Replay.guesses`."""
+
+    move: int
+    """Its index in the replay's `moves`."""
+    cell: Cell
+    risk: float
+    verdict: Verdict
+    """One of "needless", "worse" or "sound"."""
+    better: Cell | None
+    """The cell to open instead, or None if the guess was sound."""
+    in_chord: bool
+    seconds: float | None
+    """The time of its click, or None in a simulated game."""
+    exact: bool
+    """False if the risk and the verdict rest on estimates."""
+    _judgement: tuple[Any, ...] = field(repr=False)  # plain, so that a pickle names no inner class
+
+    @property
+    def reason(self) -> str:
+        """The verdict and why, in one line."""
+        return self._reason(str)
+
+    def _reason(self, named: Callable[[Cell], str]) -> str:
+        return judgement_told(Judgement(*self._judgement), named)
+
+
 class Replay(HoldsArrays):
     """A game from `Result.replay` or `Recording.review`. It prints as a short story."""
 
@@ -51,15 +82,17 @@ class Replay(HoldsArrays):
         opened_by: NDArray[np.int32],
         strategy: str = "",
         index: int = 0,
+        by_hand: NDArray[np.void] | None = None,
     ) -> None:
         """Of a game that was played by `clicks`: flat indices, of which the first is the start.
 
         `opened_by` has, for each cell, the number of moves that were made by the time it showed.
-        A person has no name for a `strategy`.
+        A person has no name for a `strategy`, but a `BY_HAND` for each of the clicks.
         """
         assert game.layout is not None
         self._game, self._layout, self._opened_by = game, game.layout, opened_by
         self._clicks, self._strategy, self._index = clicks, strategy, index
+        self._by_hand = by_hand
 
     @classmethod
     def _of(cls, deck: AnyDeck, index: int, strategy: str, trace: Trace) -> Self:
@@ -78,16 +111,17 @@ class Replay(HoldsArrays):
     @cached_property
     def _guesses(self) -> dict[int, _Risk]:
         """By the numbers of their moves."""
-        return dict(self._unproved_moves())
+        with analysts.borrowed(self._layout.shape) as analyst:
+            found = unproved_moves(analyst, self._layout, self._clicks[1:], self._opened_by)
+        risks = {
+            at: (risk, True) if is_exact else self._weigh_afresh(at) for at, risk, is_exact in found
+        }
+        return {at: (risk, is_exact) for at, (risk, is_exact) in risks.items() if risk}
 
-    def _unproved_moves(self) -> Iterator[tuple[int, _Risk]]:
-        """The solver reads the whole board, so it is asked only about a move with no proof yet."""
-        risks = np.ones(self._layout.shape)
-        for at, click in enumerate(self._clicks[1:].tolist()):
-            if risks.item(click):
-                risks, exact = weigh(self._view_after(at), self._game.spec.mines)
-                if risk := risks.item(click):
-                    yield at, (risk, exact.item())
+    def _weigh_afresh(self, move: int) -> _Risk:
+        """An estimate depends on the route to it, so this one must take that of `analyze`."""
+        risks, exact = analysts.weigh(self._view_after(move), self._game.spec.mines)
+        return risks.item(self._cell_of(move)), exact.item()
 
     @cached_property
     def _moves(self) -> list[Move]:
@@ -149,28 +183,76 @@ class Replay(HoldsArrays):
     def survival(self) -> float:
         """The chance of surviving all its guesses, a fatal one too."""
         self._warn_of_estimates()
-        chance, mines = 1.0, self._game.spec.mines
-        risky = [(at, self._cell_of(at), risk) for at, (risk, _) in self._guesses.items() if risk]
-        # The cells of one chord show together.
-        for _, together in groupby(risky, lambda guess: self._opened_by.item(guess[1])):
-            (at, first, risk), *others = together
-            if others:
-                cells, view = [first, *(cell for _, cell, _ in others)], self._view_after(at)
-                chance *= chance_that_all_are_safe(cells, view, weigh(view, mines)[0], mines)
-            else:
-                chance *= 1 - risk
+        return self._survival()
+
+    def _survival(self) -> float:
+        risky = [at for at, (risk, _) in self._guesses.items() if risk]
+        chance = 1.0
+        with analysts.borrowed(self._layout.shape) as analyst:
+            for _, together in groupby(risky, self._shown_after):
+                chance *= self._safety_of(list(together), analyst)
         return chance
 
-    def verdicts(self, strategy: str = "deep") -> dict[int, Verdict]:
-        """For the number of each move that was a guess: "needless", "worse" or "sound"."""
-        strategy, mines = one_of(strategy, "strategy", SOLVER_STRATEGIES), self._game.spec.mines
+    def _shown_after(self, move: int) -> int:
+        """How many moves were made by the time its cell showed. Those of a chord show together."""
+        made: int = self._opened_by.item(self._clicks.item(move + 1))
+        return made
+
+    def _safety_of(self, moves: list[int], analyst: Analyst) -> float:
+        """Of guesses that were made at once. Past the budget, they are taken to be independent."""
+        if len(moves) > 1:
+            view, cells = self._view_after(moves[0]), [self._cell_of(at) for at in moves]
+            counted = Question(analyst, view, self._game.spec.mines).safety(cells)
+            if counted is not None:
+                return counted
+        return math.prod(1 - self._guesses[at][0] for at in moves)
+
+    def guesses(self, strategy: str = "deep") -> list[Guess]:
+        """Each move that was a guess, judged by that strategy from what was in view."""
+        strategy = one_of(strategy, "strategy", SOLVER_STRATEGIES)
         self._warn_of_estimates()
-        return {
-            at: verdict_of(
-                analyze(self.view(at), mines, strategy=strategy), self._cell_of(at), mines
-            )
-            for at in self._guesses
-        }
+        return list(self._judged(strategy))
+
+    def verdicts(self, strategy: str = "deep") -> dict[int, Verdict]:
+        """The verdicts of `guesses`, by the numbers of their moves."""
+        strategy = one_of(strategy, "strategy", SOLVER_STRATEGIES)
+        self._warn_of_estimates()
+        return {guess.move: guess.verdict for guess in self._judged(strategy)}
+
+    def _judged(self, strategy: str) -> Iterator[Guess]:
+        mines = self._game.spec.mines
+        with analysts.borrowed(self._layout.shape) as analyst:
+            for at in self._guesses:
+                view, cell = self._view_after(at), self._cell_of(at)
+                yield self._guess_at(at, judge(analyst, view, mines, cell, strategy))
+
+    def _guess_at(self, move: int, judgement: Judgement) -> Guess:
+        risk, is_exact = self._guesses[move]
+        seconds, in_chord = self._how_made(move)
+        return Guess(
+            move=move,
+            cell=self._cell_of(move),
+            risk=risk,
+            verdict=judgement.verdict,
+            better=None if judgement.verdict == "sound" else judgement.rival,
+            in_chord=in_chord,
+            seconds=seconds,
+            exact=is_exact and judgement.exact,
+            _judgement=tuple(judgement),
+        )
+
+    def _how_made(self, move: int) -> tuple[float | None, bool]:
+        """Its time, and whether it was part of a chord."""
+        if self._by_hand is None:
+            return None, False
+        seconds, in_chord = self._by_hand.item(move + 1)
+        return None if math.isnan(seconds) else seconds, bool(in_chord)  # old pickles have no times
+
+    def _tell(self, guess: Guess, named: Callable[[Cell], str] = str) -> str:
+        """A person's guess: when it came, how it went, and its verdict."""
+        what = f"{named(guess.cell)} in a chord" if guess.in_chord else named(guess.cell)
+        outcome = outcome_told(what, guess.risk, guess.exact, self._layout.item(guess.cell))
+        return f"At {guess.seconds:.2f} s, {outcome} {guess._reason(named)}"
 
     def _warn_of_estimates(self) -> None:
         if not self._is_exact:
@@ -190,11 +272,10 @@ class Replay(HoldsArrays):
         )
 
     def _story(self) -> list[str]:
-        lines = [
-            f"Move {at}: {self._cell_of(at)} at {percent(risk)} risk was "
-            + ("a mine." if self._layout[self._cell_of(at)] else "safe.")
-            for at, (risk, _) in self._guesses.items()
-        ]
+        lines = []
+        for at, (risk, is_exact) in self._guesses.items():
+            cell = self._cell_of(at)
+            lines.append(outcome_told(f"Move {at}: {cell}", risk, is_exact, self._layout[cell]))
         if (untold := len(lines) - _MOST_TOLD) > 1:
             lines[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = [f"... {untold:,} more guesses ..."]
         if self._layout[self.start]:

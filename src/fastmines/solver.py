@@ -18,8 +18,9 @@ from fastmines._core.deck import checked_seed
 from fastmines._core.limits import OPTIMAL_BUDGET
 from fastmines._core.pickling import HoldsArrays
 from fastmines._core.types import Cell, CellLike, Chances, Grounds, Layout, View
-from fastmines._core.wording import evidence, percent
+from fastmines._core.wording import ESTIMATES, evidence, percent
 from fastmines._kernel.analysis.analyst import Question, no_count
+from fastmines._kernel.analysis.hints import find_hint
 from fastmines._kernel.analysis.perfect import find_wins
 from fastmines._kernel.analysis.rollouts import sample, weigh_moves
 from fastmines._kernel.base.arguments import checked_cell
@@ -62,7 +63,7 @@ class Candidate:
     progress: float | None
     """The chance that it is safe and proves another useful cell safe. None past the budget."""
     forced: bool
-    """All its risk is that of a 50/50 which no number can ever settle."""
+    """Its risk is a 50/50 that no number can ever settle, and no move wins more often."""
     silent: bool
     """It can show only one number, so opening it tells nothing."""
 
@@ -110,6 +111,14 @@ class Analysis(HoldsArrays):
     def mines(self) -> list[Cell]:
         """The closed cells that are proved to be mines, in row-major order."""
         return [(row, col) for row, col in np.argwhere(self._risks == 1).tolist()]
+
+    @cached_property
+    def hint(self) -> Cell | None:
+        """The safe cell with the shortest proof, and then the first. With none safe, `best`."""
+        if self.best is None or self._risks[self.best] > 0:
+            return self.best
+        with self._question() as question:
+            return find_hint(question)
 
     @cached_property
     def count(self) -> int:
@@ -246,7 +255,8 @@ class Analysis(HoldsArrays):
         return cell
 
     def _caption(self) -> str:
-        return f"{'No move' if self.best is None else f'Open {self.best}'}. {self.reason}"
+        caption = f"{'No move' if self.best is None else f'Open {self.best}'}. {self.reason}"
+        return caption if self.exact else f"{caption}\n{ESTIMATES}"
 
     def _picture(self, most: int | None = None) -> pictures.Picture:
         corner = slice(most), slice(most)

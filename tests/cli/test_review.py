@@ -106,7 +106,8 @@ def test_json_has_every_guess():
     assert (game["guesses"], game["needless"], game["worse"]) == (2, 1, 0)
     assert game["verdicts"][0] == {
         "move": 0, "seconds": 1, "kind": "open", "cell": [1, 0], "risk": 0.5, "mine": False,
-        "verdict": "sound",
+        "verdict": "sound", "better": None, "exact": True,
+        "reason": "Sound: its only risk was a 50/50 that no number could settle.",
     }  # fmt: skip
 
 

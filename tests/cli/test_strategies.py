@@ -91,6 +91,7 @@ def test_solve_gives_each_games_record_and_the_first_guess_of_its_replay(name, t
             {
                 "cell": list(move.cell),
                 "risk": pytest.approx(move.risk),
+                "exact": True,
                 "safe_left": ((replay.view(at) < 0) & ~replay.layout).sum(),
             }
             for at, move in enumerate(replay.moves)

@@ -20,6 +20,7 @@ from fastmines import (
     simulate,
     survey,
 )
+from fastmines._kernel.strategy.choice import REVISIONS
 from tests.core.pickles import load
 from tests.strategies import at_random, safest
 from tests.support import python
@@ -190,7 +191,17 @@ def test_positions_of_every_format_say_whether_they_are_exact_and_keep_their_noi
         assert vars(positions).keys() - {"noise"} == vars(fresh).keys() - {"noise"}
 
 
-def test_runs_replays_and_errors_of_format_3_open():
+def test_a_persons_replay_of_format_3_has_guesses_with_no_times():
+    guesses = load("format-3-review").guesses()
+    assert [(one.cell, one.in_chord, one.seconds) for one in guesses] == [
+        ((0, 1), True, None),
+        ((1, 0), True, None),
+        ((1, 3), False, None),
+    ]
+
+
+def test_runs_replays_and_errors_of_format_3_open(monkeypatch):
+    monkeypatch.setitem(REVISIONS, "deep", 2)  # these few games are the same since
     old, options = load("format-3"), {"seed": 1, "strategy": "deep", "records": True}
     whole = old["result"] + simulate("beginner", 5, index=20, **options)
     assert (whole.records == simulate("beginner", 25, **options).records).all()

@@ -42,7 +42,7 @@ def test_layouts_and_their_metrics_are_the_same_everywhere(spec, options, expect
         ("simple", "expert", 2000, "82434898be7e81e8"),
         ("greedy", "expert", 2000, "48d532595fb8e417"),
         ("greedy", WIDE, 20, "51f9b7e0612a48b1"),
-        ("lookahead", "expert", 300, "d13a0af5291ead28"),
+        ("lookahead", "expert", 300, "659adb9c68df7848"),
         ("deep", "expert", 60, "17a6768e0b3d5586"),
         ("deep", "beginner", 500, "ab1c64a6b1b0c9ae"),
     ],

@@ -267,7 +267,7 @@ def test_a_dropped_recording_is_stepped_through_guess_by_guess(page, address, tm
     expect(page.locator("#notes")).to_have_text("Guesses in the recording: 1 needless, 1 worse.")
     expect(page.locator("#board .played")).to_have_text("67")
     button(page, "Next").click()
-    expect(message).to_contain_text("row 1, column 2 hit a mine. A needless risk")
+    expect(message).to_contain_text(re.compile("row 1, column 2 at .* was a mine. Needless"))
     page.reload()
     expect(message).to_contain_text("row 1, column 2 hit a mine")
     cell(page, 2, 3).click(button="right")  # an edit makes it a position like any other

@@ -72,7 +72,7 @@ def test_on_a_large_board_what_a_message_names_is_brought_into_view(page, addres
     page.get_by_role("gridcell", name="100% chance").first.evaluate(
         "cell => { cell.click(); scroller.scrollTo(0, 0); }"
     )
-    expect(page.locator("#message")).to_contain_text("needless")
+    expect(page.locator("#message")).to_contain_text("Needless")
     expect_in_view(page.locator("#board .proved"))
 
 

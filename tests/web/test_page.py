@@ -185,7 +185,7 @@ def test_a_hint_tells_a_wrong_flag_and_a_guess(page, address):
 def test_a_loss_is_reviewed_and_can_be_studied(page):
     cell(page, 0, 0).click()
     cell(page, 2, 0).click()
-    expect(page.locator("#message")).to_contain_text("needless risk: the cell was a proved mine")
+    expect(page.locator("#message")).to_contain_text("Needless: it was proved a mine")
     page.keyboard.press("p")
     expect(cell(page, 2, 0)).to_have_accessible_name(re.compile("exploded mine, 100% chance"))
     expect(cell(page, 0, 5)).to_have_text("0")

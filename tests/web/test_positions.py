@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from fastmines import _formats as formats
-from fastmines import analyze
+from fastmines import analyze, probabilities
+from fastmines._core.verdicts import judge
+from fastmines._kernel.analysis.analyst import Analyst
 from fastmines._web import advice, files, reviews, sessions
 from fastmines.recordings import parse_recordings
 from tests.formats.replays import played
@@ -18,18 +20,32 @@ def view_of(*rows):
 @pytest.mark.parametrize(
     ("rows", "mines", "cell", "verdict", "reason"),
     [
-        (["1##", "###"], 1, (1, 0), "needless", "33.3%, and row 1, column 3 was proved safe"),
-        (["1###"], 2, (0, 1), "needless", "a proved mine"),
-        (["2###", "####", "####"], 3, (0, 1), "worse", "66.7%, and .* at 12.5%, was safer"),
-        (["####", "####", "####"], 4, (1, 1), "worse", "had the better outlook"),
-        (["###", "###", "###"], 1, (0, 0), "unlucky", "nothing was proved safe, .* 11.1%"),
+        (["1##", "###"], 1, (1, 0), "needless", "33.3%. Needless: row 1, column 3 was proved safe"),
+        (["1###"], 2, (0, 1), "needless", "it was proved a mine"),
+        (["2###", "####", "####"], 3, (0, 1), "worse", "66.7%. Worse: row .* at 12.5% risk, had a"),
+        (["###", "###", "###"], 1, (0, 0), "unlucky", "^Bad luck: .* 11.1%.* nothing was proved"),
         (["#1001##", "#1001##"], 2, (0, 0), "unlucky", "a 50/50 that no number could settle"),
     ],
 )
 def test_a_fatal_click_is_judged_by_what_could_be_known(rows, mines, cell, verdict, reason):
-    review = advice.review_of(analyze(view_of(*rows), mines, strategy="deep"), cell, mines)
+    view = view_of(*rows).astype(np.int8)
+    judgement = judge(Analyst(*view.shape), view, mines, cell, "deep")
+    review = advice.review_of(judgement, cell, probabilities(view, mines))
     assert review["verdict"] == verdict
     assert re.search(reason, review["reason"])
+
+
+def test_the_hint_and_the_reviews_name_the_cell_that_is_easiest_to_prove():
+    rows, clicks = ["...*...", "...*...", "**....."], [("open", (0, 0)), ("open", (0, 3))]
+    session = sessions.Session({}, np.array([list(row) for row in rows]) == "*")
+    session.move(*clicks[0])
+    assert (analyze(session.game.view, 4).best, session.advice()["best"]) == ((0, 4), (2, 2))
+    session.move(*clicks[1])
+    fatal, _ = files.open_file(played(rows, clicks), "", "")["review"]
+    assert session.review()["best"] == fatal["better"] == (2, 2)
+    reason = "Needless: it was proved a mine, and row 3, column 3 was proved safe."
+    assert session.review()["reason"].endswith(reason)
+    assert fatal["story"] == f"At 1.00 s, row 1, column 4 at 100.0% risk was a mine. {reason}"
 
 
 def test_a_fatal_chord_is_reviewed_from_the_position_before_it():

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from fastmines._cli.common.input import add_position_options, read_position_argument
 from fastmines._cli.common.output import print_in_colour, print_json, print_table, wants_colour
 from fastmines._core.limits import OPTIMAL_BUDGET
-from fastmines._core.wording import counted, evidence
+from fastmines._core.wording import counted, evidence, percent
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.answers import Optimum
 from fastmines.errors import ImpossiblePosition, MissingTotal, WrongValue
@@ -55,7 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
     elif analysis.candidates:
         print()
         header = ["guess", "basis", "score", "risk", "progress", "note"]
-        print_table(header, map(_row_of, _worth_printing(analysis.candidates)), left=2)
+        rows = [_row_of(one, analysis.exact) for one in _worth_printing(analysis.candidates)]
+        print_table(header, rows, left=2)
     return 0
 
 
@@ -81,7 +82,7 @@ def _analysis_of(arguments: argparse.Namespace) -> Analysis:
 def _as_json(analysis: Analysis, optimum: Optimum | None) -> dict[str, object]:
     rows, best = analysis.probabilities.tolist(), analysis.best
     chances = [[None if math.isnan(chance) else chance for chance in row] for row in rows]
-    names = ["best", "reason", "exact", "safe", "mines"]
+    names = ["best", "hint", "reason", "exact", "safe", "mines"]
     answer = {name: getattr(analysis, name) for name in names} | {
         "probabilities": chances,
         "candidates": [asdict(candidate) for candidate in analysis.candidates],
@@ -111,11 +112,11 @@ def _worth_printing(candidates: list[Candidate]) -> list[Candidate]:
     return list(dict.fromkeys([*candidates[:_MOST_PRINTED], safest]))
 
 
-def _row_of(candidate: Candidate) -> list[object]:
+def _row_of(candidate: Candidate, is_exact: bool) -> list[object]:
     progress = "?" if candidate.progress is None else f"{candidate.progress:.1%}"
     traits = {"forced 50/50": candidate.forced, "tells nothing": candidate.silent}
     notes = [note for note, holds in traits.items() if holds]
     # Such a score only restates the risk, and would seem to beat those above it.
     score = "-" if candidate.basis in ("safety", "forced guess") else f"{candidate.score:.4f}"
-    figures = [score, f"{candidate.risk:.1%}", progress]
+    figures = [score, percent(candidate.risk, is_exact), progress]
     return [candidate.cell, candidate.basis, *figures, ", ".join(notes) or "-"]

@@ -29,7 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     replay = Replay._of(deck, index, player.name, trace_alone(player, deck, index))
     if arguments.json:
         game = {"index": replay.index, "strategy": player.name, "won": replay.won}
-        print_json(deck.to_dict() | game | {"moves": [move._asdict() for move in replay.moves]})
+        moves = {"exact": replay._is_exact, "moves": [move._asdict() for move in replay._moves]}
+        print_json(deck.to_dict() | game | moves)
         return 0
     shown = replay if arguments.move is None else replay.analysis(arguments.move)
     if wants_colour():

@@ -1,7 +1,5 @@
 import argparse
-import math
 import os
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,14 +8,12 @@ from fastmines import _formats as formats
 from fastmines._cli.common.many_files import Column, Row, Walk, add_files, print_rows
 from fastmines._cli.common.output import print_in_colour, report_error, wants_colour
 from fastmines._core import pictures
-from fastmines._core.types import Cell
-from fastmines._core.verdicts import Verdict, is_forced
+from fastmines._core.analysts import weigh
 from fastmines._core.wording import percent
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.errors import WrongValue
 from fastmines.recordings import Recording
-from fastmines.replays import Replay
-from fastmines.solver import Analysis, analyze
+from fastmines.replays import Guess, Replay
 
 EXAMPLE = "fastmines review game.avf"
 COLUMNS = {
@@ -43,22 +39,12 @@ _ROWS_AROUND, _COLS_AROUND = 3, 5  # of a guess, in its picture
 _MOST_APART = 10  # rows or columns, for the picture to show the better cell too
 
 
-class _Guess(NamedTuple):
-    move: int
-    seconds: float
-    kind: str
-    cell: Cell
-    risk: float
-    mine: bool
-    verdict: Verdict
-
-
 class _Game(NamedTuple):
     file: str
     number: int
     recording: Recording
     replay: Replay
-    guesses: list[_Guess]
+    guesses: list[Guess]
     survival: float
 
 
@@ -87,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
     games = _games(walk, arguments.game, arguments.strategy)
     if not (others or arguments.csv or arguments.json or os.path.isdir(first)):
         if len(listed := list(games)) == 1 and not walk.status:
-            _tell(listed[0], arguments.strategy)
+            _tell(listed[0])
             return 0
         games = iter(listed)
     print_rows(arguments, COLUMNS, map(_row, games))
@@ -109,18 +95,12 @@ def _reviewed(file: str, number: int, recording: Recording, strategy: str) -> _G
     replay = recording.review()
     if not replay._is_exact:
         report_error(f"warning: {file}: some risks are estimates, past the solver's budget")
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # it has been said
-        verdicts, survival = replay.verdicts(strategy), replay.survival
-    moves, guesses = replay.moves, []
-    for at, verdict in verdicts.items():
-        cell, _, risk = moves[at]
-        click, is_mine = recording._click_that_opened(cell), bool(recording.layout[cell])
-        guesses.append(_Guess(at, click.seconds, click.kind, cell, risk, is_mine, verdict))
-    return _Game(file, number, recording, replay, guesses, survival)
+    guesses = list(replay._judged(strategy))
+    return _Game(file, number, recording, replay, guesses, replay._survival())
 
 
 def _row(game: _Game) -> Row:
-    file, number, recording, _, guesses, survival = game
+    file, number, recording, replay, guesses, survival = game
     rows, cols = recording.layout.shape
     verdicts = Counter(guess.verdict for guess in guesses)
     own = ["won", "seconds", "bbbv", "bbbv_solved", "bbbv_per_second"]
@@ -137,28 +117,31 @@ def _row(game: _Game) -> Row:
         "needless": verdicts["needless"],
         "worse": verdicts["worse"],
         "survival": survival,
-        "verdicts": [guess._asdict() for guess in guesses],
+        "exact": replay._is_exact,
+        "verdicts": [_as_json(guess, replay) for guess in guesses],
     }
 
 
-def _tell(game: _Game, strategy: str) -> None:
+def _as_json(guess: Guess, replay: Replay) -> dict[str, object]:
+    names = ["move", "seconds", "cell", "risk", "exact", "verdict", "better", "reason"]
+    click = {"kind": "chord" if guess.in_chord else "open", "mine": replay.layout.item(guess.cell)}
+    return {name: getattr(guess, name) for name in names} | click
+
+
+def _tell(game: _Game) -> None:
     _, _, recording, replay, guesses, _ = game
-    mines = int(recording.layout.sum())
     _draw(replay._game._picture(True), f"{_figures(recording)}\n{_luck(game)}")
+    is_safe = ~recording.layout
     # The fatal guess comes first, then the mistakes, and the riskier before the safer.
-    ranked = sorted(guesses, key=lambda one: (not one.mine, one.verdict == "sound", -one.risk))
-    drawn = [one for one in ranked[:_MOST_DRAWN] if one.mine or one.verdict != "sound"]
+    ranked = sorted(guesses, key=lambda one: (is_safe[one.cell], one.verdict == "sound", -one.risk))
+    drawn = [one for one in ranked[:_MOST_DRAWN] if one.better or not is_safe[one.cell]]
     follows_picture = True
-    for guess in sorted(ranked[:_MOST_TOLD]):
-        analysis = analyze(replay.view(guess.move), mines, strategy=strategy)
-        better = _better_cell(guess, analysis)
-        line = f"{_what_happened(guess)} {_judgement(guess, better, analysis, mines)}"
+    for guess in sorted(ranked[:_MOST_TOLD], key=lambda one: one.move):
         if follows_picture or guess in drawn:
             print()
         if follows_picture := guess in drawn:
-            _draw_around(guess.cell, better, analysis, line)
-        else:
-            print(line)
+            _draw_around(guess, replay)
+        print(replay._tell(guess))
     if untold := len(ranked[_MOST_TOLD:]):
         print(f"... and {untold:,} more, which --json lists.")
 
@@ -182,48 +165,21 @@ def _luck(game: _Game) -> str:
     return (
         f"Guesses: {verdicts['sound']:,} sound, {verdicts['worse']:,} worse and "
         f"{verdicts['needless']:,} needless. The chance of surviving them was "
-        f"{percent(survival)}."
+        f"{percent(survival, replay._is_exact)}."
     )
 
 
-def _what_happened(guess: _Guess) -> str:
-    return (
-        f"At {guess.seconds:.2f} s, {guess.cell}{' in a chord' * (guess.kind == 'chord')} at "
-        f"{percent(guess.risk)} risk was {'a mine' if guess.mine else 'safe'}."
-    )
-
-
-def _better_cell(guess: _Guess, analysis: Analysis) -> Cell:
-    """The cell to open instead, or the guess's own if the story names no other."""
-    if guess.verdict == "sound" or guess.risk == 1 or analysis.best is None:
-        return guess.cell
-    return min(analysis.safe or [analysis.best], key=lambda cell: math.dist(cell, guess.cell))
-
-
-def _judgement(guess: _Guess, better: Cell, analysis: Analysis, mines: int) -> str:
-    if guess.verdict == "sound":
-        if is_forced(analysis, guess.cell, mines):
-            return "Sound: its only risk was a 50/50 that no number could settle."
-        return "Sound."
-    if guess.risk == 1:
-        return "Needless: it was proved a mine."
-    if guess.verdict == "needless":
-        return f"Needless: {better} was proved safe."
-    risk = analysis.probabilities[better]
-    edge = "was safer" if risk < guess.risk - 0.001 else "had the better outlook"
-    return f"Worse: {better}, at {percent(risk)} risk, {edge}."
-
-
-def _draw_around(cell: Cell, better: Cell, analysis: Analysis, caption: str) -> None:
+def _draw_around(guess: Guess, replay: Replay) -> None:
     """The odds of a whole expert board would take 180 columns."""
+    cell, better, view = guess.cell, guess.better or guess.cell, replay.view(guess.move)
     if max(abs(cell[0] - better[0]), abs(cell[1] - better[1])) > _MOST_APART:
         better = cell
     rows, cols = map(_span, cell, better, (_ROWS_AROUND, _COLS_AROUND))
     part = slice(rows.stop), slice(cols.stop)
-    picture = pictures.of_chances(analysis.view[part], analysis.probabilities[part], cell)
+    risks, _ = weigh(view, replay._game.spec.mines)
+    picture = pictures.of_chances(view[part], risks[part], cell)
     header, *lines = pictures.with_coordinates(picture)
     print(pictures.as_text([label, *line[cols]] for label, *line in [header, *lines[rows]]))
-    print(caption)
 
 
 def _span(one: int, other: int, around: int) -> slice:

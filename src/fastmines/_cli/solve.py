@@ -40,8 +40,9 @@ class _Game(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         first = None
         if self.first_guess:
-            cell, risk, _, safe_left = self.first_guess
-            first = {"cell": divmod(cell, self.cols), "risk": risk, "safe_left": safe_left}
+            at, risk, is_exact, safe_left = self.first_guess
+            cell = divmod(at, self.cols)
+            first = {"cell": cell, "risk": risk, "exact": is_exact, "safe_left": safe_left}
         return {
             "index": self.number,
             "start": self.start,
@@ -133,7 +134,7 @@ def _played(player: Player, deck: GivenDeck) -> tuple[NDArray[np.void], Sequence
 
 def _first_of_policy(policy: Own, deck: GivenDeck, place: int, moves: list[int]) -> _Guess | None:
     replay = Replay._of(deck, place, policy.name, trace_of_moves(policy, deck, place, moves))
-    for at, (risk, is_exact) in replay._unproved_moves():
+    for at, (risk, is_exact) in replay._guesses.items():
         safe_left = np.count_nonzero((replay.view(at) == HIDDEN) & ~replay.layout)
         return replay._clicks.item(at + 1), risk, is_exact, int(safe_left)
     return None

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fastmines._core import analysts
-from fastmines._core.types import Grounds
+from fastmines._core.types import BY_HAND, Grounds
 from fastmines._kernel.analysis.analyst import Question
 from fastmines.views import EXPLODED, FLAG
 
@@ -63,7 +63,7 @@ def upgraded_result(state: State) -> State:
 
 
 def upgraded_replay(state: State) -> State:
-    """Up to format 3, it had a list of moves with their risks."""
+    """Up to format 3, it had a list of moves with their risks, and no times."""
     if "_clicks" in state:
         return state
     state, shape = dict(state), state["_layout"].shape
@@ -71,6 +71,11 @@ def upgraded_replay(state: State) -> State:
     cells = np.array([state.pop("_start"), *(move.cell for move in moves)])
     state["_clicks"] = np.ravel_multi_index(tuple(cells.T), shape).astype(np.int64)
     state["_guesses"] = {at: (move.risk, is_exact) for at, move in enumerate(moves) if move.guess}
+    state["_by_hand"] = None
+    if not state["_strategy"]:  # a chord is known only by several cells that showed together
+        shown = state["_opened_by"].flat[state["_clicks"]]
+        in_chord = np.bincount(shown)[shown] > 1
+        state["_by_hand"] = np.array([(np.nan, flag) for flag in in_chord], BY_HAND)
     return state
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fastmines._core.types import Cell, View
-from fastmines._core.verdicts import is_forced, verdict_of
-from fastmines._core.wording import percent
+from fastmines._core.types import Cell, Chances, View
+from fastmines._core.verdicts import Judgement
+from fastmines._core.wording import judgement_told, percent
 from fastmines.solver import Analysis
 
 STRATEGY = "deep"
@@ -28,20 +28,20 @@ def evidence(view: View, numbers: list[Cell], with_total: bool) -> str:
     return " with ".join(filter(None, [" and ".join(parts), total]))
 
 
-def chances_from(analysis: Analysis) -> list[float]:
-    chances: list[float] = np.nan_to_num(analysis.probabilities, nan=-1).ravel().tolist()
+def chances_from(risks: Chances) -> list[float]:
+    chances: list[float] = np.nan_to_num(risks, nan=-1).ravel().tolist()
     return chances
 
 
 def advice_from(analysis: Analysis) -> dict[str, Any]:
-    best, proof = analysis.best, None
+    best, proof = analysis.hint, None
     if best is not None and analysis.probabilities[best] == 0:
         found = analysis.proof(best)
         proof = {"numbers": found.numbers, "total": found.total}
         reason = f"It is proved safe by {evidence(analysis.view, found.numbers, found.total)}."
     else:
         reason = analysis.reason
-    figures = {"exact": analysis.exact, "chances": chances_from(analysis)}
+    figures = {"exact": analysis.exact, "chances": chances_from(analysis.probabilities)}
     return {"best": best, "reason": reason, "proof": proof, **figures}
 
 
@@ -49,30 +49,17 @@ def candidates_from(analysis: Analysis) -> list[dict[str, Any]]:
     return [asdict(candidate) for candidate in analysis.candidates]
 
 
-def judged(analysis: Analysis, cell: Cell, mines: int) -> tuple[str, str]:
-    """The verdict on opening a cell, and its reason."""
-    assert analysis.best is not None  # the game was not yet won
-    best, verdict = analysis.best, verdict_of(analysis, cell, mines)
-    risk, best_risk = analysis.probabilities[cell], analysis.probabilities[best]
-
-    share, best_share = (percent(chance, analysis.exact) for chance in (risk, best_risk))
-    taken = "the cell was a proved mine" if risk == 1 else f"its risk was {share}"
-    if verdict == "needless":
-        instead = f", and {named(best)} was proved safe" * bool(best_risk == 0)
-        return verdict, f"A needless risk: {taken}{instead}."
-    if verdict == "worse":
-        edge = "was safer" if best_risk < risk - 0.001 else "had the better outlook"
-        return verdict, f"A worse guess: {taken}, and {named(best)}, at {best_share}, {edge}."
-    if is_forced(analysis, cell, mines):
-        return verdict, f"A sound guess: {taken}, all from a 50/50 that no number could settle."
-    return verdict, f"A sound guess: nothing was proved safe, and {taken}."
-
-
-def review_of(analysis: Analysis, cell: Cell, mines: int) -> dict[str, Any]:
-    """Judge a fatal click, from the analysis of the position before it."""
-    verdict, reason = judged(analysis, cell, mines)
-    if verdict == "sound":
-        verdict, reason = "unlucky", f"Bad luck. {reason}"
-    risk, best_risk = (float(analysis.probabilities[at]) for at in (cell, analysis.best))
-    figures = {"cell": cell, "risk": risk, "best": analysis.best, "best_risk": best_risk}
-    return {"verdict": verdict, "reason": reason, **figures, "chances": chances_from(analysis)}
+def review_of(judgement: Judgement, cell: Cell, risks: Chances) -> dict[str, Any]:
+    """Of a fatal click, with the risks of the position before it."""
+    is_sound, risk = judgement.verdict == "sound", percent(judgement.risk, judgement.exact)
+    opening = f"Bad luck: its risk was {risk}." if is_sound else f"Its risk was {risk}."
+    return {
+        "verdict": "unlucky" if is_sound else judgement.verdict,
+        "reason": f"{opening} {judgement_told(judgement, named)}",
+        "cell": cell,
+        "risk": judgement.risk,
+        "best": judgement.rival,
+        "best_risk": judgement.rival_risk,
+        "exact": judgement.exact,
+        "chances": chances_from(risks),
+    }

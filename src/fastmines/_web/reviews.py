@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from fastmines._core.wording import percent
-from fastmines._web.advice import STRATEGY, judged, named
+from fastmines._web.advice import STRATEGY, named
 from fastmines._web.positions import as_position
 from fastmines._web.sessions import Json
 from fastmines.recordings import Recording
-from fastmines.solver import analyze
 
 # Of all moments together. A browser stores them again at each edit.
 _MOST_CELLS, _MOST_MOMENTS = 200_000, 1000
@@ -52,25 +51,22 @@ def _those_that_fit(moments: Iterable[Json]) -> tuple[list[Json], bool]:
 
 
 def _moments_of(recording: Recording) -> Iterator[Json]:
-    replay, mines, is_exact = recording.review(), int(recording.layout.sum()), True
-    guesses = [(at, move.cell) for at, move in enumerate(replay.moves) if move.guess]
-    for number, (at, cell) in enumerate(guesses, 1):
-        analysis = analyze(replay.view(at), mines, strategy=STRATEGY)
-        verdict, reason = judged(analysis, cell, mines)
-        outcome = "hit a mine" if recording.layout[cell] else "was safe"
-        is_exact &= analysis.exact
+    replay, mines = recording.review(), int(recording.layout.sum())
+    count = len(replay._guesses)
+    for number, guess in enumerate(replay._judged(STRATEGY), 1):
         yield {
-            "title": f"Guess {number} of {len(guesses)}: {verdict}",
-            "position": as_position(analysis.view, mines),
-            "story": f"The guess at {named(cell)} {outcome}. {reason}",
-            "cell": cell,
-            "verdict": verdict,
+            "title": f"Guess {number} of {count}: {guess.verdict}",
+            "position": as_position(replay.view(guess.move), mines),
+            "story": replay._tell(guess, named),
+            "cell": guess.cell,
+            "better": guess.better,
+            "verdict": guess.verdict,
         }
     position = as_position(replay.view(), mines)
     ending = "won" if recording.won else "lost" if "X" in position["cells"] else "abandoned"
     story = f"The game was {ending} after {recording.seconds:.2f} s."
-    if guesses:
-        chance = percent(replay.survival, is_exact)
+    if count:
+        chance = percent(replay._survival(), replay._is_exact)
         story += f" The chance of surviving all its guesses was {chance}."
-    title = f"The end: {ending}"
-    yield {"title": title, "position": position, "story": story, "cell": None, "verdict": None}
+    no_guess = dict.fromkeys(["cell", "better", "verdict"])
+    yield {"title": f"The end: {ending}", "position": position, "story": story, **no_guess}

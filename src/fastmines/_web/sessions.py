@@ -10,11 +10,13 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from fastmines._core.analysts import borrowed, weigh
 from fastmines._core.checks import one_of, whole_number
 from fastmines._core.deck import REPAIR, Deck, room_beside_opening
 from fastmines._core.pictures import MINE, WRONG_FLAG, with_mines_shown
 from fastmines._core.presets import changed_preset
 from fastmines._core.types import Cell, Layout, View
+from fastmines._core.verdicts import judge
 from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._web import dealing
@@ -195,11 +197,13 @@ class Session:
     def review(self) -> Json:
         if self.before_loss is None or self.last is None:
             raise WrongValue("only a lost game has a review")
-        game = self.game
-        analysis = analyze(self.before_loss, game.spec.mines, strategy=STRATEGY)
+        spec = self.game.spec
+        risks, _ = weigh(self.before_loss, spec.mines)
         # A chord can hit several mines. The riskiest is the one to answer for.
-        risks = np.where(game.view == EXPLODED, analysis.probabilities, -1)
-        review = review_of(analysis, divmod(int(risks.argmax()), game.spec.cols), game.spec.mines)
+        cell = divmod(int(np.where(self.game.view == EXPLODED, risks, -1).argmax()), spec.cols)
+        with borrowed(spec.shape) as analyst:
+            judgement = judge(analyst, self.before_loss, spec.mines, cell, STRATEGY)
+        review = review_of(judgement, cell, risks)
         return review | {"wrong_flags": self._flags_chorded_wrongly(self.last)}
 
     def _flags_chorded_wrongly(self, click: Cell) -> list[Cell]:

@@ -410,9 +410,8 @@ FINISHED = (
     ],
 )
 def test_a_checkpoint_of_an_older_format_goes_on(form, line, new_folder, monkeypatch):
-    if form == 2:
-        monkeypatch.setitem(REVISIONS, "deep", 1)  # these few games are the same since
-    elif "tests." in line and sys.version_info[:2] != (3, 11):
+    monkeypatch.setitem(REVISIONS, "deep", form - 1)  # these few games are the same since
+    if form == 3 and "tests." in line and sys.version_info[:2] != (3, 11):
         pytest.skip("format 3 knew a function by its bytecode")
     folder = new_folder(files_in(ROOT / "tests" / "checkpoints" / f"format-{form}"))
     done = run(f"{line} --resume", folder)

@@ -30,7 +30,7 @@ def padded(layout, opened, pairs):
     They add two cells each to the frontier, and change no other cell's chance.
     """
     rows, cols = layout.shape
-    whole = np.ones((rows + 4, max(cols, 4 * MOST_CELLS // 2 + 4)), bool)
+    whole = np.ones((rows + 5, max(cols, 4 * MOST_CELLS // 2 + 4)), bool)
     is_open, is_wall = np.zeros_like(whole), np.ones_like(whole)
     whole[:rows, :cols], is_open[:rows, :cols], is_wall[:rows, :cols] = layout, opened, False
     for col in range(0, 4 * pairs, 4):
@@ -147,23 +147,31 @@ def test_mirrored_cells_of_a_large_board_have_equal_floats():
     np.testing.assert_array_equal(chances, chances[:, ::-1])
 
 
+def padded_with_triples(layout, opened, count):
+    """Each 50/50 gets a third cell and a second mine, so that it is no forced guess."""
+    view, mines = padded(layout, opened, count)
+    for col in range(0, 4 * count, 4):
+        view[-2, col], view[-1, col], view[-3, col] = EXPLODED, HIDDEN, HIDDEN
+    return view, mines
+
+
 @pytest.mark.parametrize("strategy", ["lookahead", "deep"])
 def test_a_strategy_scores_alike_on_both_sides_of_the_switch(strategy):
-    """The 50/50s are silent, so they count for nothing."""
+    """The triples are silent, so they count for nothing."""
     gaps = []
     for seed in range(300):
         layout = deal(Spec(9, 9, 18), seed=seed, first_click="any")
         opened = np.random.default_rng(seed).random(layout.shape) < 0.05
         chances = probabilities(*padded(layout, opened, 0))
         if ((chances >= 0.5) & (chances < 1)).any():
-            continue  # the 50/50s would push such cells out of the few dozen that `deep` looks at
+            continue  # the triples would push such cells out of the few dozen that `deep` looks at
         small, large = (
             {
                 (guess.cell, guess.basis): guess.score
-                for guess in analyze(*padded(layout, opened, pairs), strategy=strategy).candidates
+                for guess in analyze(*position, strategy=strategy).candidates
                 if guess.basis.endswith("moves")
             }
-            for pairs in (0, 32)
+            for position in (padded_with_triples(layout, opened, count) for count in (0, 22))
         )
         gaps += [abs(small[guess] - large[guess]) for guess in small.keys() & large.keys()]
     assert len(gaps) > 200

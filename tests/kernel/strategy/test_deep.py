@@ -48,7 +48,7 @@ def test_games_follow_the_view_alone_though_openings_are_remembered(spec, first_
 
 def test_every_back_end_makes_the_same_moves():
     result = simulate("expert", 300, strategy="deep", seed=4, records=True)
-    assert (result.wins, result.guesses, result.records["opened"].sum()) == (127, 830, 80615)
+    assert (result.wins, result.guesses, result.records["opened"].sum()) == (127, 825, 80568)
 
 
 @pytest.mark.parametrize(("length", "most_width"), [(1, 0), (2, 0.02), (3, 0.03)])

@@ -9,6 +9,7 @@ from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
 from ..strategy.choice cimport Chooser, Scratch
 from ..strategy.lookahead cimport Lookahead
+from .conflicts cimport Inquiry
 
 
 # Scratch for one thread and one shape of board. No answer depends on what it was asked before.
@@ -44,5 +45,6 @@ cdef class Question:
     cdef int check(self, Status status) except -1
     # `solve` and `check`. With `purpose`, an estimate is an error too, which names it.
     cdef int examine(self, bint tidy, str purpose=*) except -1
+    cdef int begin_inquiry(self, Inquiry* inquiry, Arena arena) except -1
     # A caller's cell as its place in a plane.
     cdef int64_t place_of(self, cell) except -1

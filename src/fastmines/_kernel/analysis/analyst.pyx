@@ -3,26 +3,35 @@
 from functools import partial
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int8_t, int64_t
+from libc.stdint cimport INT32_MAX, int8_t, int64_t
 
 from fastmines._kernel.base.arguments import bad_view_value, checked_cell
 from fastmines.errors import ImpossiblePosition, WrongValue
 
 from ..base.memory cimport Arena, Memory, readable_layouts, writable
-from ..base.status cimport BAD_INPUT, BROKEN_CLUE, BROKEN_TOTAL, OK, Status, check_memory
+from ..base.status cimport (
+    BAD_INPUT,
+    BROKEN_CLUE,
+    BROKEN_TOTAL,
+    OK,
+    OVER_BUDGET,
+    Status,
+    check_memory,
+)
 from ..base.stopping cimport own_or_watching
 from ..base.views cimport EXPLODED
-from ..bits.planes cimport add_cell, flat_index, has_cell, make_grid, remove_cell
+from ..bits.planes cimport flat_index, has_cell, make_grid
 from ..solver.census cimport layouts_in
-from ..solver.position cimport first_safe_cell, make_solver
-from ..solver.viewing cimport read_and_solve, read_view, write_chances
+from ..solver.frontier cimport FULL_WIDTH
+from ..solver.position cimport first_safe_cell, make_solver, risk_of
+from ..solver.viewing cimport read_and_solve, write_chances
 from ..solver.weights cimport Huge
 from ..strategy.choice cimport Chooser, choose_move, make_chooser, prepare_deep, prepare_lookahead
-from ..strategy.deep cimport Deep, Recipe, look_deep
-from ..strategy.lookahead cimport SAFEST, Guess, Lookahead
+from ..strategy.deep cimport FULL_REACH, Deep, Recipe, guess_by_outlook
+from ..strategy.lookahead cimport SAFEST, Guess, Lookahead, guess_perfectly
 from ..strategy.outlook cimport MOST_OPENED
-from ..strategy.trials cimport Trials, begin_trials
-from .conflicts cimport find_conflict
+from ..strategy.trials cimport Trials, begin_trial, begin_trials, count_trial, suppose
+from .conflicts cimport Inquiry, find_conflict, find_proof, findings_of, make_inquiry
 from .explanation cimport Outcome, candidates_behind, find_outcomes, grounds_of
 
 
@@ -99,6 +108,10 @@ cdef class Question:
             raise no_count(purpose)
         return 0
 
+    cdef int begin_inquiry(self, Inquiry* inquiry, Arena arena) except -1:
+        return make_inquiry(inquiry, arena, self.solver, self.view, self.trust_flags, self.mines,
+                            self.stop)
+
     cdef int64_t place_of(self, cell) except -1:
         cdef int64_t row, col
         row, col = checked_cell(cell, self.grid.rows, self.grid.cols)
@@ -130,15 +143,38 @@ cdef class Question:
         return ((above << (256 * layouts.scale)) + below // 2) // below
 
     def proof(self, cell, bint is_mine):
-        """What a closed cell would contradict if it were not as proved, as `find_conflict`."""
+        """What a closed cell would contradict if it were not as proved, as `findings_of`."""
         cdef int64_t place = self.place_of(cell)
-        self.check(OK if read_view(self.solver, self.view, self.trust_flags) else BAD_INPUT)
-        if has_cell(self.solver.mined, place):  # a flag that is taken on trust
+        cdef Arena arena = Arena("the proof")
+        cdef Inquiry inquiry
+        self.begin_inquiry(&inquiry, arena)
+        if has_cell(inquiry.mined, place):  # a flag that is taken on trust
             return [], False, True
-        remove_cell(self.solver.position.unknown, place)
-        if not is_mine:
-            add_cell(self.solver.mined, place)
-        return find_conflict(self.solver, self.mines, place, self.analyst.flag)
+        with nogil:
+            find_proof(&inquiry, place, is_mine, INT32_MAX)
+        return findings_of(&inquiry, self.analyst.flag)
+
+    def safety(self, list cells):
+        """The chance that some closed cells are all safe, or None if it cannot be counted."""
+        cdef Trials* trials = &self.analyst.lookahead().trials
+        cdef int64_t place
+        cdef double chance
+        cdef Status status
+        self.examine(True)
+        if not self.solver.census.exact:
+            return None
+        begin_trials(trials, self.solver, self.stop)
+        trials.width = FULL_WIDTH
+        begin_trial(trials)
+        for place in [self.place_of(cell) for cell in cells]:
+            if risk_of(self.solver, place) == 1:
+                return 0.0
+            if has_cell(self.solver.position.unknown, place):
+                suppose(trials, place, False)
+        with nogil:
+            status = count_trial(trials, 0, &chance)
+        self.check(status)
+        return None if status == OVER_BUDGET else chance
 
     def candidates(self, best, tuple grounds):
         """The figures of the guesses that were weighed, from what `analyze` gave for a guess."""
@@ -166,6 +202,7 @@ cdef class Question:
         """For fitting: the terms of each cell that `deep` would shortlist, given these weights."""
         cdef Analyst analyst = self.analyst
         cdef Recipe recipe = Recipe(weights, min(length, <int>MOST_OPENED), INFINITY)
+        cdef Lookahead* lookahead = &analyst.scratch.lookahead
         cdef Deep* deep = &analyst.scratch.deep
         cdef Guess guess = Guess(-1, SAFEST, 0)
         cdef Status status
@@ -174,8 +211,10 @@ cdef class Question:
         if not self.solver.census.exact:
             return {}
         with nogil:
-            status = look_deep(deep, &analyst.scratch.lookahead, &recipe, self.solver, &guess,
-                               self.stop)
+            deep.count = 0
+            status = guess_perfectly(lookahead, self.solver, FULL_REACH, &guess, self.stop)
+            if status == OK and guess.reason == SAFEST:
+                status = guess_by_outlook(deep, lookahead, &recipe, self.solver, &guess)
         self.check(status)
         return {
             divmod(deep.shortlist[at].stake.cell, self.grid.pitch): deep.shortlist[at].outlook.terms
@@ -184,8 +223,12 @@ cdef class Question:
 
 
 def conflict_in(tuple shape, bytes view, int64_t mines, bint trust_flags, tuple near):
-    """As `find_conflict`, for a view that no layout fits."""
+    """As `findings_of`, for a view that no layout fits."""
     cdef Analyst analyst = Analyst(*shape)
-    read_view(&analyst.solver, <int8_t*><char*>view, trust_flags)
-    return find_conflict(&analyst.solver, mines, near[0] * analyst.grid.pitch + near[1],
-                         analyst.flag)
+    cdef int64_t place = near[0] * analyst.grid.pitch + near[1]
+    cdef Inquiry inquiry
+    make_inquiry(&inquiry, analyst.arena, &analyst.solver, <int8_t*><char*>view, trust_flags, mines,
+                 &analyst.flag.stop)
+    with nogil:
+        find_conflict(&inquiry, place)
+    return findings_of(&inquiry, analyst.flag)

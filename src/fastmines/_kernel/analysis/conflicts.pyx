@@ -5,40 +5,40 @@ line until one is impossible. Numbers are then dropped from its far end for as l
 A proof is the conflict that follows from supposing the opposite.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs, qsort
 from libc.string cimport memcpy
 
 from ..base.memory cimport Arena
 from ..base.status cimport BROKEN_CLUE, BROKEN_TOTAL, OK, Status, check_memory
 from ..base.stopping cimport Stop, StopFlag, should_stop
-from ..bits.planes cimport Grid, block_of_nine, make_plane
+from ..bits.boxes cimport BoxScan, next_in_box, scan_box
+from ..bits.planes cimport Grid, add_cell, block_of_nine, flat_index, make_plane, remove_cell
 from ..bits.words cimport count_bits
 from ..solver.census cimport Clue
 from ..solver.position cimport Solver, solve_view
+from ..solver.viewing cimport read_planes
 
 
-cdef enum:
-    # The budget for one search, in words, numbers, edges and products.
-    MOST_WORK = 1 << 24
+cdef int make_inquiry(Inquiry* inquiry, Arena arena, Solver* solver, const int8_t* view,
+                      bint trust_flags, int64_t mines, Stop* stop) except -1:
+    cdef const Grid* grid = solver.position.grid
+    inquiry.solver, inquiry.view, inquiry.mines = solver, view, mines
+    inquiry.stop, inquiry.failure = stop, OK
+    inquiry.unknown, inquiry.mined = make_plane(grid, arena), make_plane(grid, arena)
+    inquiry.suspects = <Suspect*>arena.take_unset(grid.rows * grid.cols, sizeof(Suspect))
+    read_planes(solver, view, trust_flags)
+    memcpy(inquiry.unknown, solver.position.unknown, grid.words * sizeof(uint64_t))
+    memcpy(inquiry.mined, solver.mined, grid.words * sizeof(uint64_t))
+    solver.position.odds = 0
+    return 0
 
-cdef struct Suspect:
-    int64_t rank
-    Clue clue
 
-cdef struct Inquiry:
-    Solver* solver
-    uint64_t* unknown       # these two are as they were before the solver proved anything
-    uint64_t* mined
-    int64_t mines
-    # The conflict is the first `doubted` suspects, and the last `needed`.
-    Suspect* suspects
-    int32_t count, doubted, needed
-    bint uses_total
-    bint minimal            # so far no question has been past a budget
-    int64_t work
-    Status failure
-    Stop* stop
+cdef Clue clue_at(const Inquiry* inquiry, int64_t cell) noexcept nogil:
+    cdef const Grid* grid = inquiry.solver.position.grid
+    cdef uint32_t mines = block_of_nine(grid, inquiry.mined, cell)
+    return Clue(<int32_t>cell, inquiry.view[flat_index(grid, cell)] - count_bits(mines),
+                block_of_nine(grid, inquiry.unknown, cell))
 
 
 cdef int lower_rank_first(const void* a, const void* b) noexcept nogil:
@@ -46,21 +46,34 @@ cdef int lower_rank_first(const void* a, const void* b) noexcept nogil:
     return (first > second) - (first < second)
 
 
-cdef void line_up(Inquiry* inquiry, int64_t near) noexcept nogil:
+cdef void widen_line(Inquiry* inquiry) noexcept nogil:
     """At equal distance, numbers with less freedom go first, as they say more by themselves."""
     cdef const Grid* grid = inquiry.solver.position.grid
-    cdef int64_t at, distance, need, closed, freedom
+    cdef int64_t distance, freedom, inner = inquiry.radius, near = inquiry.near
+    cdef int32_t first = inquiry.count
     cdef Clue clue
-    for at in range(inquiry.count):
-        clue = inquiry.solver.position.clues[at]
-        distance = max(llabs(clue.cell // grid.pitch - near // grid.pitch),
-                       llabs(clue.cell % grid.pitch - near % grid.pitch))
-        need = clue.need - count_bits(block_of_nine(grid, inquiry.mined, clue.cell))
-        closed = count_bits(block_of_nine(grid, inquiry.unknown, clue.cell))
-        freedom = max(min(need, closed - need) + 1, 0)
-        inquiry.suspects[at].rank = (distance << 40) | (freedom << 32) | clue.cell
-        inquiry.suspects[at].clue = clue
-    qsort(inquiry.suspects, inquiry.count, sizeof(Suspect), lower_rank_first)
+    inquiry.radius = max(2 * inner, 2)
+    cdef BoxScan scan = scan_box(grid, inquiry.solver.position.opened, near, inquiry.radius)
+    cdef int64_t cell = next_in_box(&scan)
+    while cell >= 0:
+        clue = clue_at(inquiry, cell)
+        distance = max(llabs(cell // grid.pitch - near // grid.pitch),
+                       llabs(cell % grid.pitch - near % grid.pitch))
+        if distance > inner and (clue.hidden or clue.need):
+            freedom = max(min(clue.need, count_bits(clue.hidden) - clue.need) + 1, 0)
+            inquiry.suspects[inquiry.count].rank = (distance << 40) | (freedom << 32) | cell
+            inquiry.suspects[inquiry.count].clue = clue
+            inquiry.count += 1
+        cell = next_in_box(&scan)
+    qsort(inquiry.suspects + first, inquiry.count - first, sizeof(Suspect), lower_rank_first)
+
+
+cdef int32_t line_up(Inquiry* inquiry, int32_t wanted) noexcept nogil:
+    """Most conflicts are close by, so the line grows only as needed. Returns how many it gave."""
+    cdef const Grid* grid = inquiry.solver.position.grid
+    while inquiry.count < wanted and inquiry.radius < max(grid.rows, grid.cols):
+        widen_line(inquiry)
+    return min(wanted, inquiry.count)
 
 
 cdef bint is_impossible(Inquiry* inquiry, int32_t doubted) noexcept nogil:
@@ -68,7 +81,7 @@ cdef bint is_impossible(Inquiry* inquiry, int32_t doubted) noexcept nogil:
     cdef Solver* solver = inquiry.solver
     cdef const Grid* grid = solver.position.grid
     cdef int32_t at
-    if inquiry.work > MOST_WORK or inquiry.failure != OK:
+    if inquiry.work > MOST_INQUIRY_WORK or inquiry.failure != OK:
         inquiry.minimal = False
         return False
     memcpy(solver.position.unknown, inquiry.unknown, grid.words * sizeof(uint64_t))
@@ -92,24 +105,26 @@ cdef bint is_impossible(Inquiry* inquiry, int32_t doubted) noexcept nogil:
     else:
         inquiry.failure = status
     if should_stop(inquiry.stop, work):
-        inquiry.work = MOST_WORK + 1
+        inquiry.work = MOST_INQUIRY_WORK + 1
     return False
 
 
 cdef bint find_head(Inquiry* inquiry) noexcept nogil:
     """Set `doubted` to a head of the line that is impossible. False if none is found to be."""
+    cdef int32_t longer
     inquiry.doubted = 0
     while not is_impossible(inquiry, inquiry.doubted):
-        if inquiry.doubted == inquiry.count:
+        longer = line_up(inquiry, 2 * inquiry.doubted + 1)
+        if longer == inquiry.doubted:
             return False
-        inquiry.doubted = min(2 * inquiry.doubted + 1, inquiry.count)
+        inquiry.doubted = longer
     return True
 
 
-cdef void trim(Inquiry* inquiry) noexcept nogil:
+cdef void trim(Inquiry* inquiry, int32_t most) noexcept nogil:
     """Drop suspects from the far end, more at a time while that works."""
     cdef int32_t stride = 1
-    while inquiry.doubted:
+    while inquiry.doubted and inquiry.needed <= most:
         stride = min(stride, inquiry.doubted)
         if is_impossible(inquiry, inquiry.doubted - stride):
             inquiry.doubted -= stride
@@ -122,25 +137,35 @@ cdef void trim(Inquiry* inquiry) noexcept nogil:
             inquiry.suspects[inquiry.count - inquiry.needed] = inquiry.suspects[inquiry.doubted]
 
 
-cdef tuple find_conflict(Solver* solver, int64_t mines, int64_t near, StopFlag flag):
-    cdef const Grid* grid = solver.position.grid
-    cdef Arena arena = Arena("the proof")
-    cdef int32_t at, count = solver.position.clue_count
-    cdef Inquiry inquiry = Inquiry(
-        solver, make_plane(grid, arena), make_plane(grid, arena), mines,
-        <Suspect*>arena.take_unset(count, sizeof(Suspect)), count, doubted=0, needed=0,
-        uses_total=False, minimal=True, work=0, failure=OK, stop=&flag.stop,
-    )
-    solver.position.odds = 0
-    with nogil:
-        memcpy(inquiry.unknown, solver.position.unknown, grid.words * sizeof(uint64_t))
-        memcpy(inquiry.mined, solver.mined, grid.words * sizeof(uint64_t))
-        line_up(&inquiry, near)
-        if not find_head(&inquiry) and mines >= 0:
-            inquiry.uses_total = True
-            find_head(&inquiry)
-        trim(&inquiry)
+cdef void inquire(Inquiry* inquiry, int64_t near, int32_t most) noexcept nogil:
+    inquiry.near, inquiry.radius, inquiry.count, inquiry.needed = near, -1, 0, 0
+    inquiry.uses_total, inquiry.minimal, inquiry.work = False, True, 0
+    if not find_head(inquiry) and inquiry.mines >= 0:
+        inquiry.uses_total = True
+        find_head(inquiry)
+    trim(inquiry, most)
+
+
+cdef void find_conflict(Inquiry* inquiry, int64_t near) noexcept nogil:
+    inquire(inquiry, near, INT32_MAX)
+
+
+cdef void find_proof(Inquiry* inquiry, int64_t cell, bint is_mine, int32_t most) noexcept nogil:
+    cdef const Solver* solver = inquiry.solver
+    # The cells that touch no number are proved by the same count, so they get the same proof.
+    cdef bint is_inside = not block_of_nine(solver.position.grid, solver.position.opened, cell)
+    remove_cell(inquiry.unknown, cell)
+    if not is_mine:
+        add_cell(inquiry.mined, cell)
+    inquire(inquiry, 0 if is_inside else cell, most)
+    remove_cell(inquiry.mined, cell)
+    add_cell(inquiry.unknown, cell)
+
+
+cdef tuple findings_of(const Inquiry* inquiry, StopFlag flag):
+    cdef int32_t at, count = inquiry.count
+    cdef int64_t pitch = inquiry.solver.position.grid.pitch
     flag.check()
     check_memory(inquiry.failure, "the proof")
     cells = sorted([inquiry.suspects[at].clue.cell for at in range(count - inquiry.needed, count)])
-    return [divmod(cell, grid.pitch) for cell in cells], inquiry.uses_total, inquiry.minimal
+    return [divmod(cell, pitch) for cell in cells], inquiry.uses_total, inquiry.minimal

@@ -7,7 +7,7 @@ from ..base.stopping cimport StopFlag
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
 from ..strategy.choice cimport Scratch
-from ..strategy.lookahead cimport Guess, Lookahead
+from ..strategy.lookahead cimport Guess, Lookahead, Reason
 from ..strategy.trials cimport Trials
 
 
@@ -18,6 +18,7 @@ cdef struct Outcome:
     double risk     # the lowest among the other closed cells; 0 once the game is won
 
 
+cdef str name_of_reason(Reason reason)
 # After `choose_move`: what the strategy found, as plain values that `candidates_behind` takes.
 cdef tuple grounds_of(Guess guess, const Scratch* scratch, const Grid* grid)
 # For the tidy position in which that guess was made: a dict for each cell that was weighed, and for

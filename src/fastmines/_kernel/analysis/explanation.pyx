@@ -8,11 +8,11 @@ from ..base.stopping cimport StopFlag
 from ..bits.planes cimport Grid, block_of_nine, cell_of_flat, count_plane, flat_index, has_cell
 from ..bits.words cimport count_bits
 from ..solver.frontier cimport FULL_WIDTH
-from ..solver.position cimport Solver, chance_at, is_clearly_below
+from ..solver.position cimport Solver, chance_at
 from ..strategy.choice cimport Scratch
 from ..strategy.deep cimport FULL_REACH, NARROW_REACH, Ranked
 from ..strategy.endgame cimport Endgame, Reach, list_endgame, win_chance_at
-from ..strategy.forced_guess cimport find_forced_risk
+from ..strategy.forced_guess cimport check_if_forced
 from ..strategy.lookahead cimport (
     ENDGAME,
     FORCED_GUESS,
@@ -23,6 +23,7 @@ from ..strategy.lookahead cimport (
     Candidate,
     Guess,
     Lookahead,
+    Reason,
     list_candidates,
 )
 from ..strategy.options cimport Options, options_after
@@ -48,6 +49,10 @@ cdef dict REASONS = {
 cdef dict LINES = {1: "two moves", 2: "three moves", 3: "four moves"}
 
 
+cdef str name_of_reason(Reason reason):
+    return REASONS[reason]
+
+
 cdef tuple grounds_of(Guess guess, const Scratch* scratch, const Grid* grid):
     """The reason, its figure, the cells that were weighed, and how many of those were searched.
 
@@ -66,7 +71,7 @@ cdef tuple grounds_of(Guess guess, const Scratch* scratch, const Grid* grid):
                     exp(shortlist[at].outlook.score)) for at in range(scratch.deep.count)]
     if guess.reason == NARROW_SEARCH:
         searched = scratch.deep.searched
-    return REASONS[guess.reason], guess.figure, weighed, searched
+    return name_of_reason(guess.reason), guess.figure, weighed, searched
 
 
 cdef int check(Status status, StopFlag flag) except -1:
@@ -113,14 +118,14 @@ cdef dict by_score(dict scores):
 
 
 cdef dict describe(Trials* trials, int64_t cell, str basis, double score, StopFlag flag):
-    cdef double risk = chance_at(trials.base, cell), forced = 0
-    cdef bint counted = trials.base.census.exact and trials.work <= MOST_WORK
+    cdef double risk = chance_at(trials.base, cell)
+    cdef bint is_forced = False
     cdef Prospect prospect = Prospect(0, -1, False)
     cdef Status status
-    if counted:
+    if trials.base.census.exact and trials.work <= MOST_WORK:
         with nogil:
             status = (find_prospect(trials, cell, 0, &prospect)
-                      or find_forced_risk(trials, cell, risk, &forced))
+                      or check_if_forced(trials, cell, &is_forced))
         check(status, flag)
     return {
         "cell": divmod(cell, trials.base.position.grid.pitch),
@@ -128,7 +133,7 @@ cdef dict describe(Trials* trials, int64_t cell, str basis, double score, StopFl
         "score": score,
         "basis": basis,
         "progress": prospect.progress if prospect.progress >= 0 else None,
-        "forced": counted and not is_clearly_below(forced, risk),
+        "forced": is_forced,
         "silent": prospect.is_silent,
     }
 

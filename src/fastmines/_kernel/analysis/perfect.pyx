@@ -6,6 +6,7 @@ from fastmines.errors import WrongValue
 
 from ..base.memory cimport Arena, Memory, writable
 from ..base.status cimport OK, OVER_BUDGET, Status
+from ..base.stopping cimport Stop
 from ..base.views cimport FLAG, HIDDEN
 from ..bits.planes cimport (
     TURNS,
@@ -66,7 +67,6 @@ cdef bint is_symmetry(Question question, int turn) noexcept nogil:
 
 
 cdef Status settle_interior(Question question) noexcept nogil:
-    """An interior that is proved safe or mined need not count towards the cells of a search."""
     cdef Solver* solver = question.solver
     cdef double chance = solver.census.interior_chance
     cdef uint64_t* proved = solver.mined if chance else solver.safe
@@ -83,7 +83,6 @@ cdef Status settle_interior(Question question) noexcept nogil:
 
 
 cdef const uint64_t* telling_safe_cells(const Solver* solver, Arena arena) except NULL:
-    """The closed cells that are proved safe, and have an unknown neighbour."""
     cdef const Grid* grid = solver.position.grid
     cdef uint64_t* cells = make_plane(grid, arena)
     cdef int64_t word, cell = next_cell(grid, solver.safe, -1)
@@ -94,6 +93,16 @@ cdef const uint64_t* telling_safe_cells(const Solver* solver, Arena arena) excep
             remove_cell(cells, cell)
         cell = next_cell(grid, solver.safe, cell)
     return cells
+
+
+cdef Endgame* make_long_search(Arena arena, int layouts, Stop* stop) except NULL:
+    cdef Endgame* endgame = <Endgame*>arena.take(1, sizeof(Endgame))
+    cdef int64_t memos = 2
+    while memos < min(<int64_t>layouts * MEMOS_A_LAYOUT, MOST_MEMOS):
+        memos *= 2
+    make_endgame(endgame, arena, layouts, memos)
+    endgame.stop = stop
+    return endgame
 
 
 cdef int64_t search_each_move(Endgame* endgame, Question question, int64_t* wins) noexcept nogil:
@@ -127,7 +136,6 @@ cdef int64_t search(Question question, object layouts, int64_t budget, int64_t* 
     cdef Arena arena = Arena("the search for perfect play")
     cdef const uint64_t* safe = telling_safe_cells(solver, arena)
     cdef int64_t cells = solver.position.cells + count_plane(question.grid, safe), most = 0
-    cdef int64_t memos = 2
     if layouts > MOST_LAYOUTS or cells > LISTED_CELLS:
         found = (f"{cells:,} such cells" if layouts <= MOST_LAYOUTS else f"{layouts:,} layouts"
                  if layouts < 10 ** 12 else f"over 2**{layouts.bit_length() - 1} layouts")
@@ -136,13 +144,10 @@ cdef int64_t search(Question question, object layouts, int64_t budget, int64_t* 
             f"in {<int>LISTED_CELLS} cells that matter, and this position has {found}"
         )
     cdef Status status = OVER_BUDGET
-    cdef Endgame* endgame = <Endgame*>arena.take(1, sizeof(Endgame))
+    cdef Endgame* endgame = NULL
     cdef Reach reach = Reach(layouts, budget, LISTED_CELLS)
     if budget >= reach.layouts * cells * FEWEST_LOOKS:
-        while memos < min(<int64_t>reach.layouts * MEMOS_A_LAYOUT, MOST_MEMOS):
-            memos *= 2
-        make_endgame(endgame, arena, reach.layouts, memos)
-        endgame.stop = question.stop
+        endgame = make_long_search(arena, reach.layouts, question.stop)
         with nogil:
             status = list_endgame(endgame, solver, reach, safe)
             if status == OK:

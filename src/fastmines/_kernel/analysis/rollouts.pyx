@@ -16,7 +16,7 @@ from ..bits.planes cimport Grid, has_cell, layout_of_plane, make_plane
 from ..play.playout cimport Score, cover, play_to_guess
 from ..play.tile_rules cimport Table, make_table
 from ..solver.drawing cimport Drawer, begin_draws, draw_mines, make_drawer, redraw
-from ..solver.position cimport Solver, chance_at, make_solver
+from ..solver.position cimport Solver, make_solver, risk_of
 from ..strategy.choice cimport Chooser, choose_cell
 from .analyst cimport Question
 
@@ -74,12 +74,6 @@ def sample(Question question not None, uint64_t seed, int64_t count, out):
             if should_stop(question.stop, 1 + cells // 8):
                 break
     question.check(OK)
-
-
-cdef inline double risk_of(const Solver* solver, int64_t cell) noexcept nogil:
-    if has_cell(solver.position.unknown, cell):
-        return chance_at(solver, cell)
-    return has_cell(solver.mined, cell)
 
 
 cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* worth) noexcept nogil:

@@ -6,7 +6,7 @@ from ..base.memory cimport Arena
 from ..base.rng cimport scrambled
 from ..base.status cimport Status
 from ..base.stopping cimport Stop
-from ..bits.planes cimport Grid
+from ..bits.planes cimport Grid, has_cell
 from .arrangements cimport Lists
 from .census cimport Census, Position, spot_of
 from .counting cimport Counts
@@ -55,6 +55,13 @@ cdef inline double chance_at(const Solver* solver, int64_t cell) noexcept nogil:
     """The chance of a mine in an unknown cell."""
     cdef int spot = spot_of(&solver.census, cell)
     return solver.census.chances[spot] if spot >= 0 else solver.census.interior_chance
+
+
+cdef inline double risk_of(const Solver* solver, int64_t cell) noexcept nogil:
+    """That of any closed cell, where `mined` has the proved mines."""
+    if has_cell(solver.position.unknown, cell):
+        return chance_at(solver, cell)
+    return has_cell(solver.mined, cell)
 
 
 cdef inline uint64_t hash_of(const Solver* solver) noexcept nogil:

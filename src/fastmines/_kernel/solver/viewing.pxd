@@ -7,9 +7,9 @@ from ..base.stopping cimport Stop
 from .position cimport Solver
 
 
-# Sets the solver up for `solve_view`. Returns False if a value is none of a view's.
-cdef bint read_view(Solver* solver, const int8_t* view, bint trust_flags) noexcept nogil
-# Those two in one, and quicker. BAD_INPUT if a value is none of a view's.
+# Sets the solver's `mined`, `unknown` and `opened`, with nothing proved.
+cdef void read_planes(Solver* solver, const int8_t* view, bint trust_flags) noexcept nogil
+# That, and `solve_view` on its numbers. BAD_INPUT if a value is none of a view's.
 cdef Status read_and_solve(Solver* solver, const int8_t* view, bint trust_flags, int64_t mines,
                            bint tidy, Stop* stop) noexcept nogil
 # Equal chances are written as equal floats. The view's closed cells must each be unknown, `mined`

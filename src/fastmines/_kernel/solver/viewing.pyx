@@ -29,6 +29,8 @@ from .position cimport Solver, solve_view
 cdef enum:
     # A view is read in strips of so many cells. Each row of a plane starts a new strip.
     STRIP = 32
+    # In a played game, under one cell in so many is a number that still says something.
+    CELLS_A_CLUE = 16
 
 
 cdef inline int64_t words_of(const Grid* grid) noexcept nogil:
@@ -150,23 +152,22 @@ cdef bint list_numbers(Solver* solver, int64_t most) noexcept nogil:
     return True
 
 
-cdef bint read_view(Solver* solver, const int8_t* view, bint trust_flags) noexcept nogil:
-    read_planes(solver, view, trust_flags)
-    return list_numbers(solver, -1)
-
-
 cdef Status read_and_solve(Solver* solver, const int8_t* view, bint trust_flags, int64_t mines,
                            bint tidy, Stop* stop) noexcept nogil:
     """Most of a view's numbers are spent once the plain mines are known, and need no clue.
 
-    An estimate or a culprit depends on the route to it, so those never come by this short cut.
+    An estimate or a culprit depends on the route to it, so those never come by this short cut. It
+    is not tried on a view that is full of clues, which is likely to need the long way too.
     """
+    cdef const Grid* grid = solver.position.grid
+    cdef int64_t most_clues = max(grid.rows * grid.cols // CELLS_A_CLUE, <int64_t>MOST_SPOTS)
     read_planes(solver, view, trust_flags)
     prove_plain_mines(solver)
-    if (list_numbers(solver, MOST_SPOTS) and solve_view(solver, mines, tidy, stop) == OK
+    if (list_numbers(solver, most_clues) and solve_view(solver, mines, tidy, stop) == OK
             and solver.census.exact):
         return OK
-    if not read_view(solver, view, trust_flags):
+    read_planes(solver, view, trust_flags)
+    if not list_numbers(solver, -1):
         return BAD_INPUT
     return solve_view(solver, mines, tidy, stop)
 

@@ -8,7 +8,8 @@ from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
 from .deep cimport Deep
-from .lookahead cimport Guess, Lookahead
+from .endgame cimport Reach
+from .lookahead cimport Appraisal, Guess, Lookahead
 
 
 # What the strategies work in. It is zeroed at first, and each part is made when it is needed.
@@ -18,17 +19,25 @@ cdef struct Scratch:
     Deep deep
 
 ctypedef int (*Prepare)(Scratch* scratch, Arena arena, const Grid* grid) except -1
-# Improves on `guess`, which is the safest cell of an exact position that has no safe cell.
-ctypedef Status (*Improve)(Scratch* scratch, Solver* solver, Guess* guess,
-                           Stop* stop) noexcept nogil
+# After `guess_perfectly`: improves on `guess`, which is the safest cell, by a score.
+ctypedef Status (*Improve)(Scratch* scratch, Solver* solver, Guess* guess) noexcept nogil
+# After that: values any cell that may be safe, and the guess, by that score.
+ctypedef Status (*Appraise)(Scratch* scratch, Solver* solver, int64_t cell, int64_t guess,
+                            Appraisal* appraisal) noexcept nogil
+
+# How a strategy guesses better than by safety alone.
+cdef struct Method:
+    const Reach* reach  # of its full search
+    Prepare prepare
+    Improve improve
+    Appraise appraise
 
 cdef struct Strategy:
     int number          # its place in the table
     bint uses_solver    # if not, it opens what single numbers prove, and guesses at random
     bint wants_tidy     # positions in which no proved cell is left unknown
     bint is_slow        # so its guesses in openings are worth remembering
-    Prepare prepare     # NULL if it needs no scratch
-    Improve improve     # NULL if it takes the safest cell
+    const Method* method    # NULL if it takes the safest cell
 
 # A strategy, with scratch that is ready for it.
 cdef struct Chooser:

@@ -7,8 +7,17 @@ from ..base.status cimport OK, Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver, safest_cell
-from .deep cimport TUNED, look_deep, make_deep
-from .lookahead cimport SAFEST, Guess, look_ahead, make_lookahead
+from .deep cimport FULL_REACH, TUNED, appraise_by_outlook, guess_by_outlook, make_deep
+from .lookahead cimport (
+    QUICK_REACH,
+    SAFEST,
+    Appraisal,
+    Guess,
+    appraise_by_two_moves,
+    guess_by_two_moves,
+    guess_perfectly,
+    make_lookahead,
+)
 from .openings cimport key_of_opening, recall_guess, remember_guess
 
 
@@ -19,8 +28,13 @@ cdef int prepare_lookahead(Scratch* scratch, Arena arena, const Grid* grid) exce
     return 0
 
 
-cdef Status by_lookahead(Scratch* scratch, Solver* solver, Guess* guess, Stop* stop) noexcept nogil:
-    return look_ahead(&scratch.lookahead, solver, guess, stop)
+cdef Status improve_lookahead(Scratch* scratch, Solver* solver, Guess* guess) noexcept nogil:
+    return guess_by_two_moves(&scratch.lookahead, solver, guess)
+
+
+cdef Status appraise_lookahead(Scratch* scratch, Solver* solver, int64_t cell, int64_t guess,
+                               Appraisal* appraisal) noexcept nogil:
+    return appraise_by_two_moves(&scratch.lookahead.trials, cell, guess, appraisal)
 
 
 cdef int prepare_deep(Scratch* scratch, Arena arena, const Grid* grid) except -1:
@@ -31,8 +45,18 @@ cdef int prepare_deep(Scratch* scratch, Arena arena, const Grid* grid) except -1
     return 0
 
 
-cdef Status by_deep(Scratch* scratch, Solver* solver, Guess* guess, Stop* stop) noexcept nogil:
-    return look_deep(&scratch.deep, &scratch.lookahead, &TUNED, solver, guess, stop)
+cdef Status improve_deep(Scratch* scratch, Solver* solver, Guess* guess) noexcept nogil:
+    return guess_by_outlook(&scratch.deep, &scratch.lookahead, &TUNED, solver, guess)
+
+
+cdef Status appraise_deep(Scratch* scratch, Solver* solver, int64_t cell, int64_t guess,
+                          Appraisal* appraisal) noexcept nogil:
+    return appraise_by_outlook(&scratch.deep, &scratch.lookahead, solver, cell, guess, appraisal)
+
+
+cdef Method LOOKAHEAD = Method(&QUICK_REACH, prepare_lookahead, improve_lookahead,
+                               appraise_lookahead)
+cdef Method DEEP = Method(&FULL_REACH, prepare_deep, improve_deep, appraise_deep)
 
 
 cdef class Row:
@@ -44,20 +68,19 @@ cdef dict TABLE = {}
 
 
 cdef int add_row(str name, int revision, bint uses_solver, bint wants_tidy, bint is_slow,
-                 Prepare prepare, Improve improve) except -1:
+                 const Method* method) except -1:
     cdef Row row = Row()
     row.revision = revision
-    row.strategy = Strategy(len(TABLE), uses_solver, wants_tidy, is_slow, prepare, improve)
+    row.strategy = Strategy(len(TABLE), uses_solver, wants_tidy, is_slow, method)
     TABLE[name] = row
     return 0
 
 
 # Raise a revision whenever that strategy's moves change, so that no checkpoint mixes two kinds.
-add_row("simple", revision=1, uses_solver=False, wants_tidy=False, is_slow=False, prepare=NULL,
-        improve=NULL)
-add_row("greedy", 1, True, False, False, NULL, NULL)
-add_row("lookahead", 2, True, True, False, prepare_lookahead, by_lookahead)
-add_row("deep", 2, True, True, True, prepare_deep, by_deep)
+add_row("simple", revision=1, uses_solver=False, wants_tidy=False, is_slow=False, method=NULL)
+add_row("greedy", 1, True, False, False, NULL)
+add_row("lookahead", 3, True, True, False, &LOOKAHEAD)
+add_row("deep", 3, True, True, True, &DEEP)
 
 STRATEGIES = tuple(TABLE)
 SOLVER_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.uses_solver])
@@ -67,17 +90,22 @@ REVISIONS = {name: (<Row>TABLE[name]).revision for name in TABLE}
 cdef int make_chooser(Chooser* chooser, str name, Scratch* scratch, Arena arena,
                       const Grid* grid) except -1:
     chooser[0] = Chooser((<Row>TABLE[name]).strategy, scratch)
-    if chooser.strategy.prepare:
-        chooser.strategy.prepare(scratch, arena, grid)
+    if chooser.strategy.method:
+        chooser.strategy.method.prepare(scratch, arena, grid)
     return 0
 
 
 cdef Status choose_move(const Chooser* chooser, Solver* solver, Guess* guess,
                         Stop* stop) noexcept nogil:
+    cdef const Method* method = chooser.strategy.method
     guess[0] = Guess(safest_cell(solver), SAFEST, 0)
-    if not chooser.strategy.improve or guess.cell < 0 or not solver.census.exact:
+    if not method or guess.cell < 0 or not solver.census.exact:
         return OK
-    return chooser.strategy.improve(chooser.scratch, solver, guess, stop)
+    cdef Status status = guess_perfectly(&chooser.scratch.lookahead, solver, method.reach[0],
+                                         guess, stop)
+    if status != OK or guess.reason != SAFEST:
+        return status
+    return method.improve(chooser.scratch, solver, guess)
 
 
 cdef Status choose_cell(const Chooser* chooser, Solver* solver, int64_t* cell,

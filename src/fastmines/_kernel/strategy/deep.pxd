@@ -1,14 +1,15 @@
 # The strongest guess. docs/internals/deep.md explains.
 
+from libc.stdint cimport int64_t
+
 from ..base.memory cimport Arena
 from ..base.status cimport Status
-from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
 from .endgame cimport Reach
-from .forced_guess cimport Stake
-from .lookahead cimport Guess, Lookahead
+from .lookahead cimport Appraisal, Guess, Lookahead
 from .outlook cimport TERM_COUNT, Lines, Outlook
+from .shared_risk cimport Stake
 
 
 cdef enum:
@@ -37,6 +38,9 @@ cdef Reach FULL_REACH, NARROW_REACH
 
 # It also enlarges the scratch of `lookahead`, which must have been made.
 cdef int make_deep(Deep* deep, Lookahead* lookahead, Arena arena, const Grid* grid) except -1
-# As `look_ahead`.
-cdef Status look_deep(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
-                      Guess* guess, Stop* stop) noexcept nogil
+# As `guess_by_two_moves`.
+cdef Status guess_by_outlook(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
+                             Guess* guess) noexcept nogil
+# After that: value a cell as the rival, which is its guess, was valued.
+cdef Status appraise_by_outlook(Deep* deep, Lookahead* lookahead, Solver* solver, int64_t cell,
+                                int64_t rival, Appraisal* appraisal) noexcept nogil

@@ -1,29 +1,19 @@
 """The strongest guess. docs/internals/deep.md explains."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, exp
+from libc.stdint cimport int64_t
 
 from fastmines._kernel.strategy.outlook import WEIGHTS
 
 from ..base.memory cimport Arena
 from ..base.status cimport OK, OUT_OF_MEMORY, Status
-from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
 from .endgame cimport Endgame, Reach, list_endgame, make_endgame, win_chance_at
-from .forced_guess cimport Stake, find_stakes
-from .lookahead cimport (
-    NARROW_SEARCH,
-    OUTLOOK,
-    SAFEST,
-    Guess,
-    Lookahead,
-    guess_by_search,
-    guess_where_forced,
-    list_candidates,
-)
 from .listing cimport LISTED_CELLS
+from .lookahead cimport NARROW_SEARCH, OUTLOOK, Appraisal, Guess, Lookahead, list_candidates
 from .outlook cimport MOST_OPENED, Outlook, begin_lines, find_outlook, make_lines
-from .trials cimport begin_trials
+from .shared_risk cimport Stake, find_stakes
 
 
 cdef enum:
@@ -59,14 +49,20 @@ cdef inline int count_within(const Ranked* shortlist, int count, double margin) 
     return count
 
 
-cdef Status draw_up_shortlist(Deep* deep, Lookahead* lookahead, Solver* solver) noexcept nogil:
-    cdef Stake stakes[CANDIDATES]
+cdef int list_stakes(Stake* stakes, Lookahead* lookahead, Solver* solver) noexcept nogil:
+    """Begin one for each candidate, and return how many that makes."""
     cdef int at, count = min(list_candidates(lookahead.candidates, solver, INTERIOR_CANDIDATES),
                              CANDIDATES)
-    cdef Ranked* shortlist = deep.shortlist
-    cdef double bar = -INFINITY
     for at in range(count):
         stakes[at] = Stake(lookahead.candidates[at].cell, 0, 0)
+    return count
+
+
+cdef Status draw_up_shortlist(Deep* deep, Lookahead* lookahead, Solver* solver) noexcept nogil:
+    cdef Stake stakes[CANDIDATES]
+    cdef int at, count = list_stakes(stakes, lookahead, solver)
+    cdef Ranked* shortlist = deep.shortlist
+    cdef double bar = -INFINITY
     cdef Status status = find_stakes(&lookahead.trials, stakes, count, MOST_WORK // 4)
     for at in range(count):
         status = status or find_outlook(&deep.lines, stakes[at], 1, bar,
@@ -119,18 +115,47 @@ cdef Status search_narrowly(Deep* deep, Endgame* endgame, Solver* solver,
     return OK
 
 
-cdef Status look_deep(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
-                      Guess* guess, Stop* stop) noexcept nogil:
+cdef Status guess_by_outlook(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
+                             Guess* guess) noexcept nogil:
     deep.count = 0
-    begin_trials(&lookahead.trials, solver, stop)
-    cdef Status status = guess_by_search(lookahead, solver, FULL_REACH, guess)
-    if status == OK and guess.reason == SAFEST:
-        status = guess_where_forced(&lookahead.trials, guess)
-    if status != OK or guess.reason != SAFEST:
-        return status
-    begin_lines(&deep.lines, solver, recipe.weights, MOST_WORK, stop)
-    status = draw_up_shortlist(deep, lookahead, solver) or look_further(deep, recipe)
+    begin_lines(&deep.lines, solver, recipe.weights, MOST_WORK, lookahead.trials.stop)
+    cdef Status status = draw_up_shortlist(deep, lookahead, solver) or look_further(deep, recipe)
     if status != OK or deep.count == 0:
         return status
     guess[0] = Guess(deep.shortlist[0].stake.cell, OUTLOOK, 0)
     return search_narrowly(deep, &lookahead.endgame, solver, guess) if deep.count > 1 else OK
+
+
+cdef Status appraise_narrowly(Endgame* endgame, Solver* solver, int64_t cell, int64_t rival,
+                              Appraisal* appraisal) noexcept nogil:
+    cdef Status status = list_endgame(endgame, solver, NARROW_REACH)
+    if status != OK:
+        return status if status == OUT_OF_MEMORY else OK
+    endgame.work_left = 2 * NARROW_REACH.work
+    cdef double rival_value = win_chance_at(endgame, rival, 0)
+    cdef double value = win_chance_at(endgame, cell, 0)
+    if endgame.work_left > 0:
+        appraisal[0] = Appraisal(NARROW_SEARCH, value, rival_value)
+    return OK
+
+
+cdef Status appraise_by_outlook(Deep* deep, Lookahead* lookahead, Solver* solver, int64_t cell,
+                                int64_t rival, Appraisal* appraisal) noexcept nogil:
+    cdef Status status = appraise_narrowly(&lookahead.endgame, solver, cell, rival, appraisal)
+    if status != OK or appraisal.basis == NARROW_SEARCH or deep.count == 0:
+        return status
+    # A stake counts the 50/50s around all the candidates, so the two are weighed among those.
+    cdef Stake stakes[CANDIDATES + 2]
+    cdef int count = 2 + list_stakes(&stakes[2], lookahead, solver)
+    cdef int length = deep.shortlist[0].length
+    cdef Outlook own, rivals
+    stakes[0], stakes[1] = Stake(cell, 0, 0), Stake(rival, 0, 0)
+    lookahead.trials.work = 0
+    begin_lines(&deep.lines, solver, TUNED.weights, MOST_WORK, lookahead.trials.stop)
+    deep.lines.weighs_silent = True
+    status = (find_stakes(&lookahead.trials, stakes, count, MOST_WORK // 4)
+              or find_outlook(&deep.lines, stakes[0], length, -INFINITY, &own)
+              or find_outlook(&deep.lines, stakes[1], length, -INFINITY, &rivals))
+    if status == OK and min(own.score, rivals.score) > -INFINITY:
+        appraisal[0] = Appraisal(OUTLOOK, exp(own.score), exp(rivals.score))
+    return status

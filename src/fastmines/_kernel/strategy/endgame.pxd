@@ -50,7 +50,6 @@ cdef struct Endgame:
     int64_t work_left       # a search that leaves none has given no true answer
     int width
     int best                # an index into the listing's cells
-    double win_chance
 
 
 # `memos` is a power of two.
@@ -63,7 +62,9 @@ cdef Status list_endgame(Endgame* endgame, Solver* solver, Reach reach,
 cdef void add_symmetry(Endgame* endgame, const int* images) noexcept nogil
 # After `list_endgame`: the chance to win by opening a cell; if not above `to_beat`, a bound on it.
 cdef double win_chance_at(Endgame* endgame, int64_t cell, double to_beat) noexcept nogil
+# After `list_endgame`: the chance to win with the best move, which goes to `best`.
+cdef double win_chance(Endgame* endgame) noexcept nogil
 # Takes a position with no safe cell. Lists the layouts, and sets `cell` to the best one and
-# `win_chance`. OVER_BUDGET also if the work runs out.
-cdef Status search_endgame(Endgame* endgame, Solver* solver, Reach reach,
-                           int64_t* cell) noexcept nogil
+# `chance` to its chance to win. OVER_BUDGET also if the work runs out.
+cdef Status search_endgame(Endgame* endgame, Solver* solver, Reach reach, int64_t* cell,
+                           double* chance) noexcept nogil

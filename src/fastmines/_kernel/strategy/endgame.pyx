@@ -337,6 +337,8 @@ cdef int32_t best_move(Endgame* endgame, uint32_t* layouts, int32_t count, int32
         wins = wins_by_opening(endgame, layouts, count, cell, max(most, to_beat))
         if wins > most:
             most, best = wins, cell
+        if not mines[cell]:     # no move beats a safe one
+            break
     endgame.best = best
     return most
 
@@ -378,16 +380,19 @@ cdef double win_chance_at(Endgame* endgame, int64_t cell, double to_beat) noexce
                            <int32_t>(to_beat * count + 0.5)) / <double>count
 
 
-cdef Status search_endgame(Endgame* endgame, Solver* solver, Reach reach,
-                           int64_t* cell) noexcept nogil:
+cdef double win_chance(Endgame* endgame) noexcept nogil:
+    cdef int32_t count = endgame.listing.count
+    return best_move(endgame, endgame.layouts, count, 0, count, True) / <double>count
+
+
+cdef Status search_endgame(Endgame* endgame, Solver* solver, Reach reach, int64_t* cell,
+                           double* chance) noexcept nogil:
     cdef Status status = list_endgame(endgame, solver, reach)
     if status != OK:
         return status
-    cdef int32_t count = endgame.listing.count
-    cdef int32_t wins = best_move(endgame, endgame.layouts, count, 0, count, True)
+    chance[0] = win_chance(endgame)
     if endgame.work_left <= 0:
         return OVER_BUDGET
-    endgame.win_chance = <double>wins / count
     # If no cell tells anything, one layout can be won, by any move.
     cell[0] = endgame.listing.cells[endgame.best] if endgame.best >= 0 else safest_cell(solver)
     return OK

@@ -1,171 +1,164 @@
-"""Guesses that no number can ever spare the player.
+"""Guesses that provably lose nothing by being made at once.
 
-Take two cells side by side with one mine, or a 2x2 square with two mines on a diagonal. A neighbour
-tells the two arrangements apart only if it touches just one cell. If all such neighbours are mines
-or off the board, half of those layouts are lost however the game is played.
+It is not enough that no number can settle a 50/50. A player who waits may choose which side of it
+to open, and one side's numbers may tell more than the other's. Here are two cases in which they
+cannot. Only proved mines are left out of a cell's neighbours.
+
+- Twins. Two cells touch each other, have the same other neighbours, and are never both mines. Every
+  win opens one of them. They can trade places in any layout, so that may as well be this one, and
+  a cell that every win opens may as well be opened now.
+- A whole 50/50. In half of the layouts the cell is a mine, and some other cells go with it. Turning
+  them all over gives the other half, and changes neither the total nor any number outside them. So
+  one of each two such layouts is lost in any case. If the cells that are safe along with this one
+  show all that the others would, it is no loss to choose their side now.
 """
 
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memset
+from libc.math cimport fabs
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdlib cimport llabs
 
 from ..base.status cimport OK, OVER_BUDGET, Status
-from ..bits.planes cimport Grid, add_cell, has_cell
+from ..bits.planes cimport Grid, block_of_nine, first_of_nine
 from ..bits.squares cimport first_of_square, nine_at, one_at, square_of
-from ..bits.words cimport count_bits, without_lowest
-from ..solver.position cimport Solver, chance_at, is_clearly_below
+from ..bits.words cimport without_lowest
+from ..solver.position cimport Solver, chance_at
 from .trials cimport Trials, begin_trial, count_trial, suppose
 
 
 cdef enum:
-    # A pattern that needs more unknown cells to be mines is too unlikely to be worth a count.
-    MOST_SUPPOSED = 2
+    MOST_SWAPPED = 64   # a 50/50 of more cells is overlooked
 
-# A stake leaves out a pattern whose chance, guessed from those of its cells, is below this.
-cdef double LEAST_CHANCE = 0.003
-
-# These are squares around the cell in question, which is one of the pattern's mines.
-cdef struct Pattern:
-    uint64_t mined, safe
-    uint64_t tellers    # the neighbours that could tell it from the other arrangement
-
-cdef struct Site:
-    int64_t cell
-    uint64_t unknown, opened
+# The cells of a 50/50. Those on the guess's side are mines if it is, and the others are then safe.
+cdef struct Swap:
+    const Solver* base
+    int count
+    int64_t cells[<int>MOST_SWAPPED]
+    int sides[<int>MOST_SWAPPED]    # 1 for the guess's, and -1 for the other
 
 
-cdef Pattern pattern_towards(int down, int across) noexcept nogil:
-    """The pair with a neighbour, or the square with a diagonal one."""
-    cdef uint64_t mined = one_at(0, 0), safe = one_at(down, across)
-    cdef uint64_t tellers = nine_at(0, 0) ^ nine_at(down, across)
-    if down and across:
-        mined, safe = mined | safe, one_at(down, 0) | one_at(0, across)
-        tellers ^= nine_at(down, 0) ^ nine_at(0, across)
-    return Pattern(mined, safe, tellers)
+cdef inline bint is_half(double chance) noexcept nogil:
+    return fabs(chance - 0.5) < 1e-9
 
 
-# The first three lie down and to the right, so over all cells they give each pair or square once.
-cdef Pattern[8] PATTERNS = [
-    pattern_towards(down, across)
-    for down, across in [(0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (1, -1), (-1, 1), (-1, -1)]
-]
+cdef inline uint64_t twins_of(const Solver* base, int64_t cell) noexcept nogil:
+    """The unknown cells beside it that have its other neighbours, as a square."""
+    cdef const Grid* grid = base.position.grid
+    cdef uint64_t unmined = square_of(grid, grid.board, cell) ^ square_of(grid, base.mined, cell)
+    cdef uint64_t twins = 0
+    cdef int down, across
+    for down in range(-1, 2):
+        for across in range(-1, 2):
+            if not unmined & (nine_at(0, 0) ^ nine_at(down, across)):
+                twins |= one_at(down, across)
+    twins ^= one_at(0, 0)
+    return twins & square_of(grid, base.position.unknown, cell) if twins else 0
 
 
-cdef inline Site site_of(const Solver* base, int64_t cell) noexcept nogil:
-    return Site(cell, square_of(base.position.grid, base.position.unknown, cell),
-                square_of(base.position.grid, base.position.opened, cell))
+cdef inline bint touches(const Swap* swap, int at, int64_t cell) noexcept nogil:
+    cdef int64_t distance = llabs(swap.cells[at] - cell)
+    return distance == 1 or llabs(distance - swap.base.position.grid.pitch) <= 1
 
 
-cdef inline bint fits(Pattern pattern, Site site) noexcept nogil:
-    return not ((pattern.mined | pattern.safe) & ~site.unknown) | (pattern.tellers & site.opened)
+cdef uint32_t outside(const Swap* swap, int64_t centre, uint32_t block) noexcept nogil:
+    """The cells of a block of nine that are not in the swap."""
+    cdef uint32_t rest = block
+    cdef int64_t cell
+    cdef int at
+    while rest:
+        cell = first_of_nine(swap.base.position.grid, centre, rest)
+        for at in range(swap.count):
+            if swap.cells[at] == cell:
+                block ^= rest & -rest
+        rest = without_lowest(rest)
+    return block
 
 
-cdef inline uint64_t other_mines(Pattern pattern, Site site) noexcept nogil:
-    """The unknown cells that a pattern needs to be mines, besides the cell in question."""
-    return (pattern.mined | (pattern.tellers & site.unknown)) ^ one_at(0, 0)
-
-
-cdef inline double lowest_chance(const Solver* base, int64_t cell, uint64_t square) noexcept nogil:
-    cdef double lowest = 1
-    while square:
-        lowest = min(lowest, chance_at(base, first_of_square(base.position.grid, cell, square)))
-        square = without_lowest(square)
-    return lowest
-
-
-cdef Status count_pattern(Trials* trials, Pattern pattern, Site site,
-                          double* chance) noexcept nogil:
-    """If the chance is above 0, the trial then holds the position with the pattern in place."""
-    cdef uint64_t cells = other_mines(pattern, site) | one_at(0, 0) | pattern.safe
-    begin_trial(trials)
-    while cells:
-        suppose(trials, first_of_square(trials.base.position.grid, site.cell, cells),
-                not cells & -cells & pattern.safe)
-        cells = without_lowest(cells)
-    cdef Status status = count_trial(trials, 0, chance)
-    return OK if status == OVER_BUDGET else status  # one that is too tangled is overlooked
-
-
-cdef Status find_forced_risk(Trials* trials, int64_t cell, double least,
-                             double* risk) noexcept nogil:
-    cdef Site site = site_of(trials.base, cell)
-    cdef Pattern pattern
-    cdef Status status
-    cdef double chance
-    risk[0] = 0
-    for pattern in PATTERNS:
-        if not fits(pattern, site) & (count_bits(other_mines(pattern, site)) <= MOST_SUPPOSED):
+cdef bint gather_swap(Swap* swap, const Trials* trials, int64_t cell) noexcept nogil:
+    """The trial has a mine in the cell. False if too many cells go with it."""
+    cdef const Solver* base = trials.base
+    cdef int64_t spot, other
+    cdef double supposed
+    swap.base, swap.cells[0], swap.sides[0], swap.count = base, cell, 1, 1
+    for spot in range(base.census.size):
+        other = base.census.cells[spot]
+        if other == cell or not is_half(base.census.chances[spot]):
             continue
-        # The safe cells are mines in the other arrangement, which is just as likely.
-        chance = lowest_chance(trials.base, cell, other_mines(pattern, site) | pattern.safe)
-        if not is_clearly_below(chance, least):
-            status = count_pattern(trials, pattern, site, &chance)
-            if status != OK:
-                return status
-            risk[0] = max(risk[0], chance)
-    return OK
-
-
-cdef inline bint seems_likely(const Solver* base, Pattern pattern, Site site) noexcept nogil:
-    cdef uint64_t mines = other_mines(pattern, site)
-    cdef double chance = lowest_chance(base, site.cell, pattern.safe | one_at(0, 0))
-    while mines:
-        chance *= chance_at(base, first_of_square(base.position.grid, site.cell, mines))
-        if chance < LEAST_CHANCE:
-            return False
-        mines = without_lowest(mines)
+        supposed = chance_at(&trials.solver, other)
+        if supposed == 0 or supposed == 1:
+            if swap.count == MOST_SWAPPED:
+                return False
+            swap.cells[swap.count], swap.sides[swap.count] = other, 1 if supposed else -1
+            swap.count += 1
     return True
 
 
-cdef inline bint has_part(const Grid* grid, Pattern pattern, Site site,
-                          int64_t cell) noexcept nogil:
-    cdef uint64_t cells = pattern.mined | pattern.safe
-    while cells and first_of_square(grid, site.cell, cells) != cell:
-        cells = without_lowest(cells)
-    return cells != 0
-
-
-cdef Status add_stakes(Trials* trials, int64_t cell, Stake* stakes, int count) noexcept nogil:
-    """For the patterns that start at a cell."""
-    cdef const Solver* base = trials.base
-    cdef Site site = site_of(base, cell)
-    cdef double risk, chance
-    cdef Pattern pattern
-    cdef Status status
-    cdef Stake* stake
-    for pattern in PATTERNS[:3]:
-        if not (fits(pattern, site) and seems_likely(base, pattern, site)):
-            continue
-        status = count_pattern(trials, pattern, site, &chance)
-        if status != OK:
-            return status
-        for stake in stakes[:count if chance else 0]:
-            if has_part(base.position.grid, pattern, site, stake.cell):
-                stake.shared += chance
-            else:
-                risk = (1 if has_cell(trials.solver.mined, stake.cell)
-                        else chance_at(&trials.solver, stake.cell))
-                stake.spared += chance * (risk - chance_at(base, stake.cell))
-    return OK
-
-
-cdef Status find_stakes(Trials* trials, Stake* stakes, int count, int64_t most_work) noexcept nogil:
-    cdef const Grid* grid = trials.base.position.grid
-    cdef uint64_t* seen = trials.solver.spare
-    cdef Status status
+cdef bint is_invisible(const Swap* swap) noexcept nogil:
+    """Whether the total, and each cell that may show a number, has as many of either side."""
+    cdef const Grid* grid = swap.base.position.grid
+    cdef int at, other, excess, total = 0
+    cdef uint32_t witnesses
     cdef int64_t cell
-    cdef int at, row, col, top, left
-    memset(seen, 0, grid.words * sizeof(uint64_t))
-    for at in range(count):
-        if trials.work > most_work:
-            break
-        # A pattern that a cell has a part in starts at most two before it, or one after.
-        top, left = stakes[at].cell // grid.pitch - 2, stakes[at].cell % grid.pitch - 2
-        for row in range(max(top, 0), min(top + 4, grid.rows)):
-            for col in range(max(left, 0), min(left + 4, grid.cols)):
-                cell = row * grid.pitch + col
-                if has_cell(trials.base.position.unknown, cell) and not has_cell(seen, cell):
-                    add_cell(seen, cell)
-                    status = add_stakes(trials, cell, stakes, count)
-                    if status != OK:
-                        return status
+    for at in range(swap.count):
+        cell, total = swap.cells[at], total + swap.sides[at]
+        witnesses = outside(swap, cell, block_of_nine(grid, grid.board, cell)
+                            ^ block_of_nine(grid, swap.base.mined, cell))
+        while witnesses:
+            excess = 0
+            for other in range(swap.count):
+                if touches(swap, other, first_of_nine(grid, cell, witnesses)):
+                    excess += swap.sides[other]
+            if excess:
+                return False
+            witnesses = without_lowest(witnesses)
+    return total == 0
+
+
+cdef bint sees_within(const Swap* swap, int at, int other) noexcept nogil:
+    """Whether `other` touches each unknown cell outside the swap that `at` does."""
+    cdef const Grid* grid = swap.base.position.grid
+    cdef int64_t cell = swap.cells[at]
+    cdef uint32_t seen = outside(swap, cell, block_of_nine(grid, swap.base.position.unknown, cell))
+    while seen and touches(swap, other, first_of_nine(grid, cell, seen)):
+        seen = without_lowest(seen)
+    return not seen
+
+
+cdef bint is_told_by_our_side(const Swap* swap, int at) noexcept nogil:
+    """Whether a cell's number is known already, or counts the same unknown cells as one of ours."""
+    cdef const Grid* grid = swap.base.position.grid
+    cdef int64_t cell = swap.cells[at]
+    cdef int ours
+    for ours in range(swap.count):
+        if swap.sides[ours] == 1 and sees_within(swap, at, ours) and sees_within(swap, ours, at):
+            return True
+    return not outside(swap, cell, block_of_nine(grid, swap.base.position.unknown, cell))
+
+
+cdef bint is_whole_50_50(const Trials* trials, int64_t cell) noexcept nogil:
+    cdef Swap swap
+    cdef int at
+    if not (gather_swap(&swap, trials, cell) and is_invisible(&swap)):
+        return False
+    for at in range(swap.count):
+        if swap.sides[at] == -1 and not is_told_by_our_side(&swap, at):
+            return False
+    return True
+
+
+cdef Status check_if_forced(Trials* trials, int64_t cell, bint* is_forced) noexcept nogil:
+    cdef uint64_t twins = twins_of(trials.base, cell)
+    cdef bint is_even = is_half(chance_at(trials.base, cell))
+    cdef double risk
+    is_forced[0] = False
+    if not (twins or is_even):
+        return OK
+    begin_trial(trials)
+    suppose(trials, cell, True)
+    cdef Status status = count_trial(trials, 0, &risk)
+    if status != OK or not risk:
+        return OK if status == OVER_BUDGET else status
+    while twins and chance_at(&trials.solver,
+                              first_of_square(trials.base.position.grid, cell, twins)):
+        twins = without_lowest(twins)
+    is_forced[0] = twins != 0 or (is_even and is_whole_50_50(trials, cell))
     return OK

@@ -32,21 +32,31 @@ cdef struct Lookahead:
     Candidate* candidates
     int64_t weighed     # how many of them the last guess by two moves came to
 
+# A cell's value beside a rival's, on one basis. Higher is better.
+cdef struct Appraisal:
+    Reason basis
+    double value, rival_value
+
 cdef struct Guess:
     int64_t cell        # or -1 if every unknown cell is a mine
     Reason reason
     # ENDGAME and NARROW_SEARCH: the chance to win. TWO_MOVES: the chance of progress.
     double figure
 
+cdef Reach QUICK_REACH
+
 
 cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) except -1
-# The steps that `deep` shares. One that does not apply leaves `guess` as it is.
-cdef Status guess_by_search(Lookahead* lookahead, Solver* solver, Reach reach,
-                            Guess* guess) noexcept nogil
-cdef Status guess_where_forced(Trials* trials, Guess* guess) noexcept nogil
 # Lists the frontier and up to `interior` other cells, safest first, and returns how many.
 cdef int64_t list_candidates(Candidate* candidates, Solver* base, int64_t interior) noexcept nogil
-# Improves on `guess`, which is the safest cell. The solver must hold an exact, tidy position with
-# no safe cell, and the known mines in `mined`.
-cdef Status look_ahead(Lookahead* lookahead, Solver* solver, Guess* guess,
-                       Stop* stop) noexcept nogil
+
+# For the rest, the solver must hold an exact, tidy position with no safe cell, and the known mines
+# in `mined`. One that does not apply leaves `guess` or `appraisal` as it is.
+
+# A guess that no other beats: the best of a full search, or else a forced one. It begins the trials
+# that the scores go on with.
+cdef Status guess_perfectly(Lookahead* lookahead, Solver* solver, Reach reach, Guess* guess,
+                            Stop* stop) noexcept nogil
+cdef Status guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess) noexcept nogil
+cdef Status appraise_by_two_moves(Trials* trials, int64_t cell, int64_t rival,
+                                  Appraisal* appraisal) noexcept nogil

@@ -10,9 +10,10 @@ from ..bits.words cimport bits_from, count_bits, lowest_bit, widened, without_lo
 from ..solver.census cimport equalise_chances
 from ..solver.position cimport Solver, chance_at, find_interior, is_clearly_below
 from .endgame cimport Reach, make_endgame, search_endgame
-from .forced_guess cimport find_forced_risk
+from .forced_guess cimport check_if_forced
 from .listing cimport LISTED_CELLS
 from .options cimport is_safer
+from .shared_risk cimport find_shared_risk
 from .trials cimport Trials, begin_trials, make_trials
 from .two_moves cimport Prospect, find_prospect
 
@@ -22,19 +23,19 @@ cdef enum:
     MOST_WORK = 1 << 19
     INTERIOR_CANDIDATES = 6
 
-cdef Reach REACH = Reach(1000, 200_000, LISTED_CELLS)
+QUICK_REACH = Reach(1000, 200_000, LISTED_CELLS)
 
 # These were tuned by paired experiments. A candidate needs this share of the best safety.
 cdef double LEAST_SAFETY = 0.9, LEAST_INTERIOR_SAFETY = 0.95
-# It is forgiven this share of the risk that a forced guess would bring anyway.
+# It is forgiven this share of the risk that a 50/50 would bring anyway.
 cdef double FORGIVEN = 0.9
-# A forced guess that is less likely than this need not be looked for.
+# A 50/50 that is less likely than this need not be looked for.
 cdef double NEGLIGIBLE_RISK = 0.01
 
 
 cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) except -1:
     make_trials(&lookahead.trials, arena, grid)
-    make_endgame(&lookahead.endgame, arena, REACH.layouts)
+    make_endgame(&lookahead.endgame, arena, QUICK_REACH.layouts)
     lookahead.candidates = <Candidate*>arena.take_unset(grid.rows * grid.cols, sizeof(Candidate))
     return 0
 
@@ -42,27 +43,38 @@ cdef int make_lookahead(Lookahead* lookahead, Arena arena, const Grid* grid) exc
 cdef Status guess_by_search(Lookahead* lookahead, Solver* solver, Reach reach,
                             Guess* guess) noexcept nogil:
     cdef int64_t cell
-    cdef Status status = search_endgame(&lookahead.endgame, solver, reach, &cell)
+    cdef double chance
+    cdef Status status = search_endgame(&lookahead.endgame, solver, reach, &cell, &chance)
     if status == OK:
-        guess[0] = Guess(cell, ENDGAME, lookahead.endgame.win_chance)
+        guess[0] = Guess(cell, ENDGAME, chance)
     return OK if status == OVER_BUDGET else status
 
 
 cdef Status guess_where_forced(Trials* trials, Guess* guess) noexcept nogil:
-    """A cell that is a mine only as half of a 50/50 is free to open, and may tell something."""
+    """Such a cell is free to open, and may tell something."""
     cdef int32_t spot
     cdef int64_t cell, chosen = -1
     cdef Status status
-    cdef double risk, forced, lowest = 0.6  # such a cell's risk is at most a half
+    cdef bint is_forced
+    cdef double risk, lowest = 0.6  # its risk is at most a half
     for spot in range(trials.base.census.size):
         cell, risk = trials.base.census.cells[spot], trials.base.census.chances[spot]
         if is_safer(cell, risk, chosen, lowest) and trials.work <= MOST_WORK:
-            status = find_forced_risk(trials, cell, risk, &forced)
+            status = check_if_forced(trials, cell, &is_forced)
             if status != OK:
                 return status
-            if not is_clearly_below(forced, risk):
+            if is_forced:
                 guess[0], chosen, lowest = Guess(cell, FORCED_GUESS, 0), cell, risk
     return OK
+
+
+cdef Status guess_perfectly(Lookahead* lookahead, Solver* solver, Reach reach, Guess* guess,
+                            Stop* stop) noexcept nogil:
+    begin_trials(&lookahead.trials, solver, stop)
+    cdef Status status = guess_by_search(lookahead, solver, reach, guess)
+    if status == OK and guess.reason == SAFEST:
+        status = guess_where_forced(&lookahead.trials, guess)
+    return status
 
 
 cdef inline bint comes_before(const Candidate* a, const Candidate* b) noexcept nogil:
@@ -138,20 +150,31 @@ cdef int64_t list_candidates(Candidate* candidates, Solver* base, int64_t interi
     return count
 
 
+cdef inline Status find_bonus(Trials* trials, int64_t cell, double least_risk,
+                              double* bonus) noexcept nogil:
+    """The factor on a cell's score. A shared risk below `least_risk` may be overlooked."""
+    cdef double shared = 0
+    cdef Status status = find_shared_risk(trials, cell, max(least_risk, NEGLIGIBLE_RISK), &shared)
+    bonus[0] = 1 + FORGIVEN * shared / (1 - chance_at(trials.base, cell))
+    return status
+
+
 cdef Status guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess) noexcept nogil:
     cdef Trials* trials = &lookahead.trials
     cdef int64_t at, cell, count = list_candidates(lookahead.candidates, base, INTERIOR_CANDIDATES)
-    cdef double safety, bonus, forced = 0, best = 0, best_safety = 0
+    cdef double safety, lacking, bonus, best = 0, best_safety = 0
     cdef Status status = OK
     cdef Prospect prospect
     for at in range(count):
         cell, safety = lookahead.candidates[at].cell, 1 - lookahead.candidates[at].risk
-        if safety < LEAST_SAFETY * best_safety or trials.work > MOST_WORK:
-            break
+        lacking = LEAST_SAFETY * best_safety - safety
+        if (lacking > 0 and safety < 0.5) or trials.work > MOST_WORK:
+            break   # as no more than half of the layouts can share a 50/50
         if safety < LEAST_INTERIOR_SAFETY * best_safety and has_cell(base.interior, cell):
             continue
-        status = find_forced_risk(trials, cell, NEGLIGIBLE_RISK, &forced)
-        bonus = 1 + FORGIVEN * forced / safety
+        status = find_bonus(trials, cell, lacking / FORGIVEN, &bonus)
+        if status == OK and safety * bonus < LEAST_SAFETY * best_safety:
+            continue
         status = status or find_prospect(trials, cell, best / bonus, &prospect)
         if status != OK:
             break
@@ -165,13 +188,14 @@ cdef Status guess_by_two_moves(Lookahead* lookahead, Solver* base, Guess* guess)
     return status
 
 
-cdef Status look_ahead(Lookahead* lookahead, Solver* solver, Guess* guess,
-                       Stop* stop) noexcept nogil:
-    cdef Trials* trials = &lookahead.trials
-    begin_trials(trials, solver, stop)
-    cdef Status status = guess_by_search(lookahead, solver, REACH, guess)
-    if status == OK and guess.reason == SAFEST:
-        status = guess_where_forced(trials, guess)
-    if status == OK and guess.reason == SAFEST:
-        status = guess_by_two_moves(lookahead, solver, guess)
+cdef Status appraise_by_two_moves(Trials* trials, int64_t cell, int64_t rival,
+                                  Appraisal* appraisal) noexcept nogil:
+    cdef Prospect own, rivals
+    cdef double bonus, rivals_bonus
+    cdef Status status = (find_bonus(trials, cell, 0, &bonus)
+                          or find_prospect(trials, cell, 0, &own)
+                          or find_bonus(trials, rival, 0, &rivals_bonus)
+                          or find_prospect(trials, rival, 0, &rivals))
+    if status == OK:
+        appraisal[0] = Appraisal(TWO_MOVES, own.score * bonus, rivals.score * rivals_bonus)
     return status

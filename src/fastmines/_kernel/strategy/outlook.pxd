@@ -7,7 +7,7 @@ from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
-from .forced_guess cimport Stake
+from .shared_risk cimport Stake
 from .trials cimport Trials
 
 
@@ -42,6 +42,7 @@ cdef struct Lines:
     double doubt        # in the position itself
     int length          # the cells that a line may open
     int64_t most_work
+    bint weighs_silent  # a guess that tells nothing gets a score too, though it is never made
 
 
 cdef int make_lines(Lines* lines, Arena arena, const Grid* grid) except -1

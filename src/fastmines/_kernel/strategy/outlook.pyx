@@ -10,8 +10,8 @@ from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid, block_of_nine, first_of_nine, has_cell
 from ..bits.words cimport count_bits, without_lowest
 from ..solver.position cimport Solver, chance_at, is_clearly_below, most_sheltered
-from .forced_guess cimport Stake
 from .options cimport INSIDE, Options, find_undecided, options_after
+from .shared_risk cimport Stake
 from .trials cimport Trials, begin_trials, count_trial, make_trials, open_in_trial
 
 # As `python tools/fit_deep.py` prints them.
@@ -67,7 +67,7 @@ cdef void begin_lines(Lines* lines, const Solver* solver, const double* weights,
                       Stop* stop) noexcept nogil:
     cdef int at
     memcpy(lines.weights, weights, sizeof(lines.weights))
-    lines.doubt, lines.most_work = doubt_in(solver), most_work
+    lines.doubt, lines.most_work, lines.weighs_silent = doubt_in(solver), most_work, False
     for at in range(MOST_OPENED):
         begin_trials(&lines.trials[at], solver, stop)
         solver = &lines.trials[at].solver
@@ -198,8 +198,8 @@ cdef Status follow(Lines* lines, int opened, int64_t cell, double line, bint has
         if status != OK:
             return OK if status == OVER_BUDGET else status
         share /= safety
-        if opened == 0 and not is_clearly_below(share, 1):  # the guess can show no other number
-            return OK
+        if opened == 0 and not (is_clearly_below(share, 1) or lines.weighs_silent):
+            return OK   # the guess can show no other number
         if share > 0:
             status = go_on(lines, opened + 1, line * share, has_replied, &outlook)
             if status != OK:

@@ -27,7 +27,8 @@ function drawCandidates(candidates) {
 
 // Returns the places that it marked. A review's `moment` has its own say, in place of the suggestion.
 export function drawAdvice(board, position, advice, moment) {
-  const { best, chances, exact, proof, candidates } = advice;
+  const { chances, exact, proof, candidates } = advice;
+  const best = moment?.better ?? advice.best;
   const isTrusted = (index) => position.trust_flags && position.cells[index] === "F";
   const proved = (chance) => chances.filter((other) => other === chance).length;
   const played = moment?.cell ? [moment.cell] : [];

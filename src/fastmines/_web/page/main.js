@@ -59,7 +59,8 @@ function message() {
     const speed = state.speed === null ? "" : `, at ${state.speed.toFixed(2)} 3BV/s`;
     return `You won in ${state.seconds.toFixed(2)} s. 3BV ${state.bbbv}${speed}. 3BV is the fewest clicks that clear the board.`;
   }
-  if (wantsHint) return advice ? suggestion(advice, state) : "Thinking…";
+  if (wantsHint && !advice) return "Thinking…";
+  if (wantsHint) return advice.exact ? suggestion(advice, state) : `${suggestion(advice, state)} ${ESTIMATES}`;
   if (!wantsOdds || hasSetAside || !hasBegun()) return introduction();
   return advice?.exact === false ? ESTIMATES : "Each hidden cell shows its exact chance of a mine, in percent.";
 }

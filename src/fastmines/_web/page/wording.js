@@ -3,7 +3,7 @@
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const named = ([row, col]) => `row ${row + 1}, column ${col + 1}`;
 
-export const ESTIMATES = "This position is too tangled to count, so the percentages are estimates.";
+export const ESTIMATES = "This position is too tangled to count, so its risks are estimates.";
 
 // `listenToNamedCells` makes it lead to its cell.
 export function cellButton(place, text = named(place)) {
