@@ -7,6 +7,7 @@ import pytest
 
 from fastmines import FormatError, Game, Replay, Spec, analyze, deal, probabilities, read_layouts
 from fastmines import _formats as formats
+from fastmines._core.types import BY_HAND
 from fastmines.recordings import Click, parse_recordings, read_recordings
 from tests.formats import replays
 from tests.formats.conftest import as_rows
@@ -385,7 +386,7 @@ def test_a_guess_past_the_solvers_budget_is_judged_but_not_handed_over_as_exact(
     for cell in [*np.argwhere(view >= 0).tolist(), *chord]:
         game.reveal(cell)
     opened_by[tuple(np.transpose(chord))] = 2
-    replay = Replay(game, np.array([22, 0, 2]), opened_by)
+    replay = Replay(game, np.array([22, 0, 2]), opened_by, by_hand=np.ones(3, BY_HAND))
     risks = [analyze(view, mines).probabilities[cell] for cell in chord]
     assert [move.risk for move in replay.moves] == risks
     assert str(replay).count(" at about ") == 2

@@ -186,10 +186,11 @@ class Replay(HoldsArrays):
         return self._survival()
 
     def _survival(self) -> float:
-        risky = [at for at, (risk, _) in self._guesses.items() if risk]
+        if self._by_hand is None:  # so there is no chord
+            return math.prod([1 - risk for risk, _ in self._guesses.values()], start=1.0)
         chance = 1.0
         with analysts.borrowed(self._layout.shape) as analyst:
-            for _, together in groupby(risky, self._shown_after):
+            for _, together in groupby(self._guesses, self._shown_after):
                 chance *= self._safety_of(list(together), analyst)
         return chance
 

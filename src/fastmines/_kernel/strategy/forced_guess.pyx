@@ -28,6 +28,16 @@ from .trials cimport Trials, begin_trial, count_trial, suppose
 cdef enum:
     MOST_SWAPPED = 64   # a 50/50 of more cells is overlooked
 
+# These are squares around a cell.
+cdef struct Neighbour:
+    uint64_t place
+    uint64_t unshared   # the cells that touch just one of the two
+
+cdef Neighbour[8] NEIGHBOURS = [
+    Neighbour(one_at(down, across), nine_at(0, 0) ^ nine_at(down, across))
+    for down in range(-1, 2) for across in range(-1, 2) if down or across
+]
+
 # The cells of a 50/50. Those on the guess's side are mines if it is, and the others are then safe.
 cdef struct Swap:
     const Solver* base
@@ -45,12 +55,9 @@ cdef inline uint64_t twins_of(const Solver* base, int64_t cell) noexcept nogil:
     cdef const Grid* grid = base.position.grid
     cdef uint64_t unmined = square_of(grid, grid.board, cell) ^ square_of(grid, base.mined, cell)
     cdef uint64_t twins = 0
-    cdef int down, across
-    for down in range(-1, 2):
-        for across in range(-1, 2):
-            if not unmined & (nine_at(0, 0) ^ nine_at(down, across)):
-                twins |= one_at(down, across)
-    twins ^= one_at(0, 0)
+    cdef Neighbour neighbour
+    for neighbour in NEIGHBOURS:
+        twins |= 0 if unmined & neighbour.unshared else neighbour.place
     return twins & square_of(grid, base.position.unknown, cell) if twins else 0
 
 

@@ -94,7 +94,7 @@ cdef Status find_shared_risk(Trials* trials, int64_t cell, double least,
     cdef double chance
     risk[0] = 0
     for pattern in PATTERNS:
-        if not fits(pattern, site) & (count_bits(other_mines(pattern, site)) <= MOST_SUPPOSED):
+        if not fits(pattern, site) or count_bits(other_mines(pattern, site)) > MOST_SUPPOSED:
             continue
         # The safe cells are mines in the other arrangement, which is just as likely.
         chance = lowest_chance(trials.base, cell, other_mines(pattern, site) | pattern.safe)
