@@ -69,7 +69,10 @@ def test_verdicts_check_their_strategy_even_with_no_guess(method):
 def test_a_guess_names_the_better_cell_and_pickles_by_public_names():
     guess = simulate("beginner", 1, seed=5, index=535).replay(535).guesses()[0]
     assert (guess.move, guess.cell, guess.verdict, guess.better) == (9, (8, 8), "worse", (8, 6))
-    assert guess.reason == "Worse: (8, 6), at 33.3% risk, had a 66.7% chance to win, against 33.3%."
+    assert (
+        guess.reason
+        == "Worse: (8, 6), at 33.3% risk, had the better chance to win: 66.7% against 33.3%."
+    )
     data = pickle.dumps(guess)
     assert b"fastmines._" not in data
     assert (pickle.loads(data), pickle.loads(data).reason) == (guess, guess.reason)
@@ -173,7 +176,7 @@ def test_the_kernel_knows_the_risks_of_a_strategy_that_counts_its_guesses(strate
 
 @pytest.mark.slow
 def test_a_simulated_guess_past_the_solvers_budget_is_not_handed_over_as_exact():
-    spec, options = Spec(30, 30, 330), {"seed": 0, "start": (1, 1)}
+    spec, options = Spec(40, 40, 640), {"seed": 0, "start": (1, 1)}
     layout, estimates = deal(spec, **options), []
     is_wanted = ~layout & (np.indices(spec.shape) % 2 == 1).all(axis=0)
 

@@ -64,7 +64,9 @@ def test_verdicts_and_their_reasons_agree_with_perfect_play(strategy):
             else:
                 best, own = (percent(wins[at] / analysis.count) for at in (rival, cell))
                 risk = percent(risks[rival])
-                told = f"{rival}, at {risk} risk, had a {best} chance to win, against {own}"
+                told = (
+                    f"{rival}, at {risk} risk, had the better chance to win: {best} against {own}"
+                )
                 assert reason == f"Worse: {told}."
             assert wins[rival] == wins.max()
             met[re.sub(r"\(.*?\)|[\d.]+%", "", reason)] += 1
