@@ -390,6 +390,7 @@ def test_a_guess_past_the_solvers_budget_is_judged_but_not_handed_over_as_exact(
     risks = [analyze(view, mines).probabilities[cell] for cell in chord]
     assert [move.risk for move in replay.moves] == risks
     assert str(replay).count(" at about ") == 2
+    assert str(replay).endswith("their risks are estimates.")
     with pytest.warns(RuntimeWarning, match="estimate"):
         assert replay.survival == (1 - risks[0]) * (1 - risks[1])
     with pytest.warns(RuntimeWarning, match="estimate"):

@@ -18,7 +18,7 @@ from fastmines._core.checks import one_of
 from fastmines._core.pickling import HoldsArrays
 from fastmines._core.types import Cell, Counts, Layout, View
 from fastmines._core.verdicts import Judgement, Verdict, judge
-from fastmines._core.wording import ENDINGS, counted, judgement_told, outcome_told
+from fastmines._core.wording import ENDINGS, SOME_ESTIMATES, counted, judgement_told, outcome_told
 from fastmines._kernel.analysis.analyst import Analyst, Question
 from fastmines._kernel.analysis.unproved import unproved_moves
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
@@ -281,6 +281,8 @@ class Replay(HoldsArrays):
             lines[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = [f"... {untold:,} more guesses ..."]
         if self._layout[self.start]:
             lines.append("The start was a mine.")
+        if not self._is_exact:
+            lines.append(SOME_ESTIMATES)
         return [self._summary(), *lines]
 
     def __repr__(self) -> str:

@@ -63,7 +63,7 @@ class Candidate:
     progress: float | None
     """The chance that it is safe and proves another useful cell safe. None past the budget."""
     forced: bool
-    """Its risk is a 50/50 that no number can ever settle, and no move wins more often."""
+    """It is safe or in a 50/50 that no number can ever settle, and no move wins more often."""
     silent: bool
     """It can show only one number, so opening it tells nothing."""
 

@@ -72,7 +72,7 @@ def test_a_tree_gives_a_row_a_game_and_a_bad_file_is_named(tmp_path):
         ("'=lost.rawvf", "0", "False"),
     ]
     survival = read_recordings(tmp_path / "=lost.rawvf")[0].review().survival
-    assert float(rows[2]["survival"]) == survival
+    assert (float(rows[2]["survival"]), rows[2]["exact"]) == (survival, "True")
     assert done.returncode == 1
     skipped, cheat, cut = done.stderr.splitlines()
     assert "notes.txt" in skipped

@@ -70,7 +70,7 @@ def test_verdicts_and_their_reasons_agree_with_perfect_play(strategy):
                 assert reason == f"Worse: {told}."
             assert wins[rival] == wins.max()
             met[re.sub(r"\(.*?\)|[\d.]+%", "", reason)] += 1
-    assert len(met) == 8, "every reason that a search can give"
+    assert len(met) == 9, "every reason that a search can give"
 
 
 def test_a_forced_guess_loses_nothing_against_perfect_play():

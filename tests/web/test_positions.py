@@ -22,7 +22,7 @@ def view_of(*rows):
     [
         (["1##", "###"], 1, (1, 0), "needless", "33.3%. Needless: row 1, column 3 was proved safe"),
         (["1###"], 2, (0, 1), "needless", "it was proved a mine"),
-        (["2###", "####", "####"], 3, (0, 1), "worse", "66.7%. Worse: row .* at 12.5% risk, had a"),
+        (["2###", "####", "####"], 3, (0, 1), "worse", "66.7%. Worse: row .* 12.5% risk, had the"),
         (["###", "###", "###"], 1, (0, 0), "unlucky", "^Bad luck: .* 11.1%.* nothing was proved"),
         (["#1001##", "#1001##"], 2, (0, 0), "unlucky", "a 50/50 that no number could settle"),
     ],
@@ -134,6 +134,7 @@ def test_a_review_has_the_librarys_verdicts_and_says_if_it_is_cut_short(monkeypa
     reading = reviews.reviewed({"Game 1. ": recording, "Game 2. ": recording})
     titles = [moment["title"] for moment in reading["review"]]
     assert titles[2:] == ["Game 1. The end: lost", "Game 2. Guess 1 of 2: worse"]
+    assert reading["notes"][0] == "Guesses shown: 1 needless, 2 worse."
     assert "too long to show" in reading["notes"][-1]
 
 

@@ -9,20 +9,26 @@ from fastmines._cli.common.many_files import Column, Row, Walk, add_files, print
 from fastmines._cli.common.output import print_in_colour, report_error, wants_colour
 from fastmines._core import pictures
 from fastmines._core.analysts import weigh
-from fastmines._core.wording import percent
+from fastmines._core.wording import SOME_ESTIMATES, percent
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines.errors import WrongValue
 from fastmines.recordings import Recording
 from fastmines.replays import Guess, Replay
 
 EXAMPLE = "fastmines review game.avf"
+
+
+def _yes_or_no(holds: bool) -> str:
+    return "yes" if holds else "no"
+
+
 COLUMNS = {
     "file": Column("File"),
     "game": Column("Game"),
     "rows": Column("Rows"),
     "cols": Column("Cols"),
     "mines": Column("Mines"),
-    "won": Column("Won", lambda won: "yes" if won else "no"),
+    "won": Column("Won", _yes_or_no),
     "seconds": Column("Seconds", "{:.2f}".format),
     "bbbv": Column("3BV"),
     "bbbv_solved": Column("Solved"),
@@ -33,6 +39,7 @@ COLUMNS = {
     "needless": Column("Needless"),
     "worse": Column("Worse"),
     "survival": Column("Survival", percent),
+    "exact": Column("Exact", _yes_or_no),
 }
 _MOST_TOLD, _MOST_DRAWN = 12, 3  # guesses, in a story
 _ROWS_AROUND, _COLS_AROUND = 3, 5  # of a guess, in its picture
@@ -162,11 +169,12 @@ def _luck(game: _Game) -> str:
     if not guesses:
         return "The start was a mine." if replay.layout[replay.start] else "No move was a guess."
     verdicts = Counter(guess.verdict for guess in guesses)
-    return (
+    told = (
         f"Guesses: {verdicts['sound']:,} sound, {verdicts['worse']:,} worse and "
         f"{verdicts['needless']:,} needless. The chance of surviving them was "
         f"{percent(survival, replay._is_exact)}."
     )
+    return told if replay._is_exact else f"{told} {SOME_ESTIMATES}"
 
 
 def _draw_around(guess: Guess, replay: Replay) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 ENDINGS = {Status.WON: "won", Status.LOST: "lost", Status.PLAYING: "abandoned"}
 METRIC_NAMES = {"bbbv": "3BV", "openings": "Openings", "islands": "Islands"}
 ESTIMATES = "This position is too tangled to count, so its risks are estimates."
+SOME_ESTIMATES = "Some positions were too tangled to count, so their risks are estimates."
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -71,6 +72,8 @@ def _why_worse(judgement: "Judgement", rival: str) -> str:
 def _why_sound(judgement: "Judgement", rival: str) -> str:
     if judgement.risk == 0:
         return "it could be proved safe"
+    if judgement.basis == "forced guess" and judgement.risk < 0.499:
+        return "it was either safe anyway, or part of a 50/50 that no number could settle"
     if judgement.basis == "forced guess":
         return "its only risk was a 50/50 that no number could settle"
     if judgement.rival_risk == 0:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from fastmines._core.wording import percent
+from fastmines._core.wording import SOME_ESTIMATES, percent
 from fastmines._web.advice import STRATEGY, named
 from fastmines._web.positions import as_position
 from fastmines._web.sessions import Json
@@ -22,9 +22,9 @@ def reviewed(games: dict[str, Recording]) -> Json:
     )
     verdicts = Counter(moment["verdict"] for moment in moments if moment["verdict"])
     tally = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
-    notes = [f"Guesses in the recording: {tally or 'none'}."]
+    notes = [f"Guesses {'in the recording' if is_whole else 'shown'}: {tally or 'none'}."]
     if not is_whole:
-        notes.append("The rest is too long to show: “fastmines review FILE” has it all.")
+        notes.append("The rest is too long to show: “fastmines review FILE --json” has it all.")
     return {"position": moments[0]["position"], "notes": notes, "review": moments}
 
 
@@ -68,5 +68,7 @@ def _moments_of(recording: Recording) -> Iterator[Json]:
     if count:
         chance = percent(replay._survival(), replay._is_exact)
         story += f" The chance of surviving all its guesses was {chance}."
+    if not replay._is_exact:
+        story += f" {SOME_ESTIMATES}"
     no_guess = dict.fromkeys(["cell", "better", "verdict"])
     yield {"title": f"The end: {ending}", "position": position, "story": story, **no_guess}
