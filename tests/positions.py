@@ -53,11 +53,11 @@ def lattice(side, seed):
     return layout, view_of(layout, opened)
 
 
-def spread_numbers(seed):
-    """An expert view with a number at each odd row and column."""
-    opened, layout = np.zeros((2, 16, 30), bool)
+def spread_numbers(seed, shape=(16, 30), mines=99):
+    """A view with a number at each odd row and column."""
+    opened, layout = np.zeros((2, *shape), bool)
     opened[1::2, 1::2] = True
-    layout.flat[np.random.default_rng(seed).choice(np.flatnonzero(~opened), 99, False)] = True
+    layout.flat[np.random.default_rng(seed).choice(np.flatnonzero(~opened), mines, False)] = True
     return view_of(layout, opened)
 
 

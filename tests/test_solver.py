@@ -114,6 +114,13 @@ def test_numbers_all_over_an_expert_board_are_exact_whichever_way_it_lies(seed):
         np.testing.assert_allclose(turned.probabilities, turn(analysis.probabilities), atol=1e-12)
 
 
+@pytest.mark.parametrize("seed", [1, 4, 17])
+def test_at_the_edge_of_the_budget_all_turns_of_a_position_fare_alike(seed):
+    view = spread_numbers(seed, (24, 24), 120)
+    turns = view, view.T, view[::-1], view[::-1, ::-1]
+    assert len({analyze(turned, 120).exact for turned in turns}) == 1
+
+
 def test_each_patch_of_numbers_is_crossed_the_short_way():
     view = np.full((48, 48), HIDDEN)
     view[1:8:2, 1:30:2] = view[15:44:2, 39:46:2] = 3

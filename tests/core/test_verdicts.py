@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fastmines import EXPLODED, HIDDEN, Spec, analyze, deal
-from fastmines._core.verdicts import judge
+from fastmines._core.verdicts import Judgement, judge
 from fastmines._core.wording import judgement_told, percent
 from fastmines._kernel.analysis.analyst import Analyst
 from tests import positions
@@ -159,6 +159,11 @@ def test_a_strategy_is_not_misled_by_such_a_guess_past_its_search(strategy):
     wins = analysis.optimal().wins
     assert wins[analysis.best] == wins.max() == 2 * wins[0, 0]
     assert judged(analysis.view, case["mines"], (0, 0), "greedy").basis != "forced guess"
+
+
+def test_chances_to_win_that_round_alike_are_told_by_their_ratio():
+    judgement = Judgement("worse", "endgame", True, 0.3, 0.0002, (0, 6), 0.5, 0.0003)
+    assert judgement_told(judgement) == "Worse: (0, 6), at 50.0% risk, would win 50% more often."
 
 
 @pytest.mark.parametrize("strategy", ["greedy", "lookahead", "deep"])

@@ -64,6 +64,8 @@ def _why_worse(judgement: "Judgement", rival: str) -> str:
     rival += f", at {percent(judgement.rival_risk, judgement.exact)} risk,"
     if judgement.basis == "endgame":
         best, own = percent(judgement.rival_value), percent(judgement.value)
+        if best == own:  # as when many 50/50s wait elsewhere
+            return f"{rival} would win {judgement.rival_value / judgement.value - 1:.0%} more often"
         return f"{rival} had the better chance to win: {best} against {own}"
     is_safer = judgement.basis == "safest" or judgement.rival_risk < judgement.risk - 0.001
     return f"{rival} was safer" if is_safer else f"{rival} had the better outlook"

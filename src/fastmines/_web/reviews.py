@@ -61,6 +61,7 @@ def _moments_of(recording: Recording) -> Iterator[Json]:
             "cell": guess.cell,
             "better": guess.better,
             "verdict": guess.verdict,
+            "exact": guess.exact,
         }
     position = as_position(replay.view(), mines)
     ending = "won" if recording.won else "lost" if "X" in position["cells"] else "abandoned"
@@ -70,5 +71,10 @@ def _moments_of(recording: Recording) -> Iterator[Json]:
         story += f" The chance of surviving all its guesses was {chance}."
     if not replay._is_exact:
         story += f" {SOME_ESTIMATES}"
-    no_guess = dict.fromkeys(["cell", "better", "verdict"])
-    yield {"title": f"The end: {ending}", "position": position, "story": story, **no_guess}
+    yield {
+        "title": f"The end: {ending}",
+        "position": position,
+        "story": story,
+        **dict.fromkeys(["cell", "better", "verdict"]),
+        "exact": replay._is_exact,
+    }

@@ -1,8 +1,10 @@
 """The numbers that prove a cell, and those that make a position impossible."""
 
 import io
+import math
 import pickle
 import random
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from fastmines import (
     Proof,
     analyze,
     probabilities,
+    simulate,
 )
 from tests.core.pickles import OldestNumPy
 from tests.positions import guess_views, small_positions
@@ -42,6 +45,24 @@ def test_a_proof_suffices_and_none_of_it_can_go():
             assert proof.minimal
             kinds.add((proof.total, min(len(proof.numbers), 3)))
     assert len(kinds) >= 6
+
+
+def cells_that_two_numbers_prove(view):
+    numbers = [(row, col) for row, col in np.argwhere(view > 0).tolist()]
+    closed = [(row, col) for row, col in np.argwhere(view == HIDDEN).tolist()]
+    around = {one: {cell for cell in closed if math.dist(one, cell) < 2} for one in numbers}
+    for small, large in permutations(numbers, 2):
+        if view[large] - view[small] == len(around[large] - around[small]):
+            yield from around[small] ^ around[large]
+
+
+def test_where_two_numbers_suffice_a_proof_takes_no_more():
+    lengths = []
+    for replay in map(simulate("beginner", 40, seed=2, first_click="opening").replay, range(40)):
+        for analysis in map(replay.analysis, range(0, len(replay.moves), 4)):
+            cells = set(cells_that_two_numbers_prove(analysis.view))
+            lengths += [len(analysis.proof(cell).numbers) for cell in cells]
+    assert set(lengths) == {1, 2}
 
 
 def test_a_conflict_is_one_and_none_of_it_can_go():

@@ -51,7 +51,8 @@ def test_trusted_flags_shorten_a_proof():
     assert analyze([[0, HIDDEN, HIDDEN, FLAG]], 1, trust_flags=True).hint == (0, 2)
 
 
-def test_a_huge_safe_interior_takes_one_proof():
+def test_a_huge_safe_interior_leaves_the_budget_for_the_cells_after_it():
     view = np.full((1000, 1000), HIDDEN)
-    view[500, 1:900:100] = 1
-    assert analyze(view, 9).hint == (0, 0)
+    view[500, 1:900:100] = view[999, :2] = 1
+    analysis = analyze(view, 10)
+    assert (analysis.best, analysis.hint) == ((0, 0), (998, 2))

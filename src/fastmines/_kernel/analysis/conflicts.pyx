@@ -20,6 +20,10 @@ from ..solver.position cimport Solver, solve_view
 from ..solver.viewing cimport read_planes
 
 
+cdef enum:
+    PAIR_RADIUS = 3     # a number beside the cell, and one that shares a neighbour with that
+
+
 cdef int make_inquiry(Inquiry* inquiry, Arena arena, Solver* solver, const int8_t* view,
                       bint trust_flags, int64_t mines, Stop* stop) except -1:
     cdef const Grid* grid = solver.position.grid
@@ -46,6 +50,11 @@ cdef int lower_rank_first(const void* a, const void* b) noexcept nogil:
     return (first > second) - (first < second)
 
 
+cdef inline int64_t distance_between(const Grid* grid, int64_t cell, int64_t other) noexcept nogil:
+    return max(llabs(cell // grid.pitch - other // grid.pitch),
+               llabs(cell % grid.pitch - other % grid.pitch))
+
+
 cdef void widen_line(Inquiry* inquiry) noexcept nogil:
     """At equal distance, numbers with less freedom go first, as they say more by themselves."""
     cdef const Grid* grid = inquiry.solver.position.grid
@@ -57,8 +66,7 @@ cdef void widen_line(Inquiry* inquiry) noexcept nogil:
     cdef int64_t cell = next_in_box(&scan)
     while cell >= 0:
         clue = clue_at(inquiry, cell)
-        distance = max(llabs(cell // grid.pitch - near // grid.pitch),
-                       llabs(cell % grid.pitch - near % grid.pitch))
+        distance = distance_between(grid, cell, near)
         if distance > inner and (clue.hidden or clue.need):
             freedom = max(min(clue.need, count_bits(clue.hidden) - clue.need) + 1, 0)
             inquiry.suspects[inquiry.count].rank = (distance << 40) | (freedom << 32) | cell
@@ -121,6 +129,37 @@ cdef bint find_head(Inquiry* inquiry) noexcept nogil:
     return True
 
 
+cdef inline void swap_suspects(Inquiry* inquiry, int32_t one, int32_t other) noexcept nogil:
+    cdef Suspect* line = inquiry.suspects
+    line[one], line[other] = line[other], line[one]
+
+
+cdef bint find_pair(Inquiry* inquiry) noexcept nogil:
+    """Make a head of two numbers that are impossible together, the first of them beside `near`.
+
+    Trimming a longer head could drop one of them, and leave a proof with many more.
+    """
+    cdef const Grid* grid = inquiry.solver.position.grid
+    cdef const Suspect* line = inquiry.suspects
+    cdef int32_t first, second
+    while inquiry.radius < PAIR_RADIUS:
+        widen_line(inquiry)
+    for first in range(inquiry.count):
+        if distance_between(grid, line[first].clue.cell, inquiry.near) > 1:
+            break
+        for second in range(first + 1, inquiry.count):
+            if distance_between(grid, line[first].clue.cell, line[second].clue.cell) > 2:
+                continue
+            swap_suspects(inquiry, 0, first)
+            swap_suspects(inquiry, 1, second)
+            if is_impossible(inquiry, 2):
+                inquiry.doubted = 2
+                return True
+            swap_suspects(inquiry, 1, second)
+            swap_suspects(inquiry, 0, first)
+    return False
+
+
 cdef void trim(Inquiry* inquiry, int32_t most) noexcept nogil:
     """Drop suspects from the far end, more at a time while that works."""
     cdef int32_t stride = 1
@@ -140,7 +179,7 @@ cdef void trim(Inquiry* inquiry, int32_t most) noexcept nogil:
 cdef void inquire(Inquiry* inquiry, int64_t near, int32_t most) noexcept nogil:
     inquiry.near, inquiry.radius, inquiry.count, inquiry.needed = near, -1, 0, 0
     inquiry.uses_total, inquiry.minimal, inquiry.work = False, True, 0
-    if not find_head(inquiry) and inquiry.mines >= 0:
+    if not (find_pair(inquiry) or find_head(inquiry)) and inquiry.mines >= 0:
         inquiry.uses_total = True
         find_head(inquiry)
     trim(inquiry, most)

@@ -72,9 +72,12 @@ cdef enum:
 
 
 cdef int make_frontier(Frontier* frontier, Arena arena, const Grid* grid) except -1
-# With `is_planned`, the clues are finished in the order in which they come.
+# `turns` is NULL unless the walk is planned. The clues are then finished in the order in which they
+# come, each with its spots sorted for its turn.
 cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t most_width,
-                          bint is_planned, Stop* stop) noexcept nogil
+                          const int32_t* turns, Stop* stop) noexcept nogil
+# Put a clue's spots in the row-major order of the board so turned.
+cdef void sort_spots(Frontier* frontier, const Grid* grid, int32_t clue, int turn) noexcept nogil
 # After a walk: add the components of another graph, except those whose members are marked in
 # `is_left_out`. Their cells get no spots, so `step_of` does not know them.
 cdef Status copy_components(Frontier* frontier, const Frontier* original,

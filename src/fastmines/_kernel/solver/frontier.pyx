@@ -6,7 +6,7 @@ from libc.string cimport memcmp, memcpy, memset
 from ..base.memory cimport Arena, reserve
 from ..base.status cimport BROKEN_CLUE, OK, OUT_OF_MEMORY, STOPPED, Status, no_memory
 from ..base.stopping cimport Stop, should_stop
-from ..bits.planes cimport Grid, first_of_nine
+from ..bits.planes cimport Grid, first_of_nine, turned
 from ..bits.words cimport bit, count_bits, lowest_bit, without_lowest
 from .census cimport MINED, SAFE, UNDECIDED, Position
 
@@ -86,6 +86,18 @@ cdef inline bint link_spots(Frontier* frontier, const Position* position) noexce
             spots[known].clue_count += 1
     frontier.spot_count = count
     return True
+
+
+cdef void sort_spots(Frontier* frontier, const Grid* grid, int32_t clue, int turn) noexcept nogil:
+    cdef ClueTally* tally = &frontier.tallies[clue]
+    cdef int64_t places[8]
+    cdef int at, to
+    for at in range(tally.spot_count):
+        places[at], to = turned(grid, frontier.spots[tally.spots[at]].cell, turn), at
+        while to and places[to] < places[to - 1]:
+            places[to - 1], places[to] = places[to], places[to - 1]
+            tally.spots[to - 1], tally.spots[to] = tally.spots[to], tally.spots[to - 1]
+            to -= 1
 
 
 cdef inline const Spot* add_group(Frontier* frontier, const ClueTally* tally) noexcept nogil:
@@ -317,7 +329,8 @@ cdef inline void prune(Frontier* frontier) noexcept nogil:
 
 
 cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t most_width,
-                          bint is_planned, Stop* stop) noexcept nogil:
+                          const int32_t* turns, Stop* stop) noexcept nogil:
+    cdef bint is_planned = turns != NULL
     cdef Status status
     cdef int32_t clue
     frontier.nodes_before += frontier.node_count
@@ -326,6 +339,9 @@ cdef Status walk_frontier(Frontier* frontier, const Position* position, int32_t 
     frontier.relaxed, frontier.widest = False, 0
     if not link_spots(frontier, position):
         return BROKEN_CLUE
+    if is_planned:
+        for clue in range(position.clue_count):
+            sort_spots(frontier, position.grid, clue, turns[clue])
     for clue in range(position.clue_count):
         if frontier.tallies[clue].slot == NOT_STARTED:
             status = walk_component(frontier, position, clue, most_width, is_planned, stop)

@@ -15,7 +15,7 @@ from ..base.status cimport OK, OUT_OF_MEMORY, STOPPED, Status
 from ..base.stopping cimport Stop, should_stop
 from ..bits.planes cimport TURNS, turned
 from .census cimport Clue, Position
-from .frontier cimport MOST_BEGUN, QUICK_WIDTH, ClueTally, Frontier, Spot, walk_frontier
+from .frontier cimport MOST_BEGUN, QUICK_WIDTH, ClueTally, Frontier, Spot, sort_spots, walk_frontier
 
 
 # A way to choose the next clue to finish, among those that are partly served.
@@ -124,6 +124,7 @@ cdef double rehearse(Rehearsal* rehearsal, double to_beat) noexcept nogil:
     cdef double cost = 0
     while clue >= 0:
         tally = &rehearsal.frontier.tallies[clue]
+        sort_spots(rehearsal.frontier, rehearsal.position.grid, clue, rehearsal.sweep.turn)
         for index in tally.spots[:tally.spot_count]:
             if rehearsal.frontier.spots[index].step < 0:
                 serve_spot(rehearsal, &rehearsal.frontier.spots[index])
@@ -135,27 +136,30 @@ cdef double rehearse(Rehearsal* rehearsal, double to_beat) noexcept nogil:
     return cost
 
 
-cdef void order_component(Rehearsal* rehearsal) noexcept nogil:
-    """If no sweep gets through it, it stays as it was gathered: outwards from its first clue."""
+cdef int order_component(Rehearsal* rehearsal) noexcept nogil:
+    """Put it in the order of the best sweep, and return that sweep's turn.
+
+    If no sweep gets through it, it stays as it was gathered: outwards from its first clue.
+    """
     cdef double cost, lowest = INFINITY
-    cdef int turn, bends
+    cdef int turn, bends, best_turn = 0
     for bends in range(2):
         for turn in range(TURNS):
             rehearsal.sweep = Sweep(turn, bends)
             cost = rehearse(rehearsal, lowest)
             if cost < lowest:
-                lowest = cost
+                lowest, best_turn = cost, turn
                 memcpy(rehearsal.component, rehearsal.route, rehearsal.size * sizeof(int32_t))
+    return best_turn
 
 
 cdef Status sweep_frontier(Frontier* frontier, const Position* position, int32_t most_width,
                            Stop* stop) noexcept nogil:
-    cdef Status status = walk_frontier(frontier, position, min(most_width, QUICK_WIDTH), False,
-                                       stop)
-    if status != OK or not frontier.relaxed or most_width <= QUICK_WIDTH:
+    cdef Status status = walk_frontier(frontier, position, QUICK_WIDTH, NULL, stop)
+    if status != OK or not frontier.relaxed:
         return status
-    cdef int32_t first, clue, count = position.clue_count
-    if not (reserve(frontier.routes, 3 * count * sizeof(int32_t))
+    cdef int32_t first, clue, turn, count = position.clue_count
+    if not (reserve(frontier.routes, 4 * count * sizeof(int32_t))
             and reserve(frontier.swept_clues, count * sizeof(Clue))):
         return OUT_OF_MEMORY
     cdef Rehearsal rehearsal
@@ -164,15 +168,16 @@ cdef Status sweep_frontier(Frontier* frontier, const Position* position, int32_t
     rehearsal.is_gathered = <int32_t*>memset(frontier.routes.data, 0, count * sizeof(int32_t))
     rehearsal.component = rehearsal.is_gathered + count
     rehearsal.route = rehearsal.component + count
+    cdef int32_t* turns = rehearsal.route + count
     swept.clues, swept.clue_count = <Clue*>frontier.swept_clues.data, 0
     for first in range(count):
         if rehearsal.is_gathered[first]:
             continue
         gather_component(&rehearsal, first)
-        order_component(&rehearsal)
+        turn = order_component(&rehearsal)
         for clue in rehearsal.component[:rehearsal.size]:
-            swept.clues[swept.clue_count] = position.clues[clue]
+            swept.clues[swept.clue_count], turns[swept.clue_count] = position.clues[clue], turn
             swept.clue_count += 1
         if should_stop(stop, 2 * TURNS * rehearsal.size):
             return STOPPED
-    return walk_frontier(frontier, &swept, most_width, True, stop)
+    return walk_frontier(frontier, &swept, most_width, turns, stop)
