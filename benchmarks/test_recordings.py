@@ -1,5 +1,6 @@
 """An expert game's reading and survival, beside ms_toollib's parse, analysis and pluck."""
 
+import gc
 import math
 
 import ms_toollib
@@ -49,6 +50,15 @@ def reviewing(recording, judges):
     return Job(run, 1)
 
 
+@pytest.fixture
+def own_heap():
+    """Many moves set off a full collection, which would mostly time pytest's own objects."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
+@pytest.mark.usefixtures("own_heap")
 @pytest.mark.parametrize(("guesses", "judges"), [(False, True), (True, False), (True, True)])
 def test_review_of_ten_times_the_cells(compare, guesses, judges):
     large, small = (reviewing(large_game(side, guesses), judges) for side in (320, 101))

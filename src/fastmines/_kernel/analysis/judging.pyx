@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from ..base.memory cimport Arena
 from ..base.status cimport OK, Status
-from ..solver.census cimport below_one, equalise_chances, layouts_in
+from ..solver.census cimport Census, below_one, equalise_chances, layouts_in
 from ..solver.position cimport Solver, first_safe_cell, is_clearly_below, risk_of, safest_cell
 from ..solver.weights cimport huge, ratio
 from ..strategy.choice cimport Chooser, Method, choose_move
@@ -58,7 +58,10 @@ cdef inline bint has_more_to_weigh(const Case* case) noexcept nogil:
 
 cdef bint appraise_by_search(Case* case, Question question) except -1:
     """Returns whether the position was within reach."""
-    cdef double layouts = ratio(layouts_in(&case.solver.census), huge(1, 0))
+    cdef const Census* census = &case.solver.census
+    if census.interior > LISTED_CELLS and 0 < census.interior_chance < 1:
+        return False    # without the count of its layouts, which is slow for a large interior
+    cdef double layouts = ratio(layouts_in(census), huge(1, 0))
     if layouts > MOST_LAYOUTS + 0.5:
         return False
     cdef Arena arena = Arena("the verdict")
