@@ -49,7 +49,7 @@ def gain_of(*arguments, cwd=ROOT):
 def test_the_measured_gain_is_the_known_gap_between_greedy_and_lookahead():
     gain, margin = gain_of("lookahead", "greedy", "--games", 1200)
     assert margin < 0.9
-    assert gain == pytest.approx(41.04 - 38.72, abs=1.5 * margin)
+    assert gain == pytest.approx(41.06 - 38.72, abs=1.5 * margin)
 
 
 def test_the_gain_of_a_users_guesser_is_what_playing_shows(tmp_path):
