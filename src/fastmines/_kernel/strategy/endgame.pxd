@@ -5,12 +5,10 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from ..base.memory cimport Arena
 from ..base.status cimport Status
 from ..base.stopping cimport Stop
+from ..bits.planes cimport TURNS
 from ..solver.position cimport Solver
 from .listing cimport LISTED_CELLS, Listing
 
-
-cdef enum:
-    MOST_SYMMETRIES = 8
 
 # What is known of a set of layouts.
 cdef struct Memo:
@@ -44,7 +42,7 @@ cdef struct Endgame:
     uint64_t memo_mask
     uint16_t generation
     # A set's key weighs each cell by these. There is a column for each symmetry of the position.
-    uint64_t weights[LISTED_CELLS][MOST_SYMMETRIES]
+    uint64_t weights[LISTED_CELLS][TURNS]
     int symmetry_count
     Stop* stop              # or NULL
     int64_t work_left       # a search that leaves none has given no true answer

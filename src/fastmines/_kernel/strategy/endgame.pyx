@@ -31,6 +31,7 @@ from ..bits.lanes cimport (
     lanes_subtract,
     lanes_to_bits,
 )
+from ..bits.planes cimport TURNS
 from ..bits.words cimport bit, count_bits, load_eight, low_bits, lowest_bit, without_lowest
 from ..solver.census cimport layouts_in
 from ..solver.position cimport Solver, safest_cell
@@ -176,12 +177,12 @@ cdef inline uint64_t key_of(const Endgame* endgame, CellSurvey survey, const int
     images share a key, as it sums the hashes of all of them.
     """
     cdef uint64_t left = survey.undecided, beside = 0, key = 0, value
-    cdef uint64_t[<int>MOST_SYMMETRIES] sums
+    cdef uint64_t[<int>TURNS] sums
     cdef int cell, turn
     while left:
         beside |= endgame.listing.neighbours[lowest_bit(left)]
         left = without_lowest(left)
-    for turn in range(MOST_SYMMETRIES):
+    for turn in range(TURNS):
         sums[turn] = count
     left = survey.undecided | (beside & survey.safe)
     while left:
@@ -190,7 +191,7 @@ cdef inline uint64_t key_of(const Endgame* endgame, CellSurvey survey, const int
         if endgame.symmetry_count == 1:     # as in nearly every game
             sums[0] += value * endgame.weights[cell][0]
         else:
-            for turn in range(MOST_SYMMETRIES):
+            for turn in range(TURNS):
                 sums[turn] += value * endgame.weights[cell][turn]
     for turn in range(endgame.symmetry_count):
         key += scrambled(sums[turn])

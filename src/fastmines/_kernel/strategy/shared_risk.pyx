@@ -13,7 +13,7 @@ from ..base.status cimport OK, OVER_BUDGET, Status
 from ..bits.planes cimport Grid, add_cell, has_cell
 from ..bits.squares cimport first_of_square, nine_at, one_at, square_of
 from ..bits.words cimport count_bits, without_lowest
-from ..solver.position cimport Solver, chance_at, is_clearly_below
+from ..solver.position cimport Solver, chance_at, is_clearly_below, risk_of
 from .trials cimport Trials, begin_trial, count_trial, suppose
 
 
@@ -143,8 +143,7 @@ cdef Status add_stakes(Trials* trials, int64_t cell, Stake* stakes, int count) n
             if has_part(base.position.grid, pattern, site, stake.cell):
                 stake.shared += chance
             else:
-                risk = (1 if has_cell(trials.solver.mined, stake.cell)
-                        else chance_at(&trials.solver, stake.cell))
+                risk = risk_of(&trials.solver, stake.cell)
                 stake.spared += chance * (risk - chance_at(base, stake.cell))
     return OK
 
