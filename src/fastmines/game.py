@@ -263,7 +263,7 @@ class Game(GameBase):
     def to_text(self, mines: bool | None = None) -> str:
         """The view with its coordinates. By default the mines show once the game is over."""
         shows_mines = bool(self.status) if mines is None else mines
-        return pictures.as_text(pictures.with_coordinates(self._picture(shows_mines)))
+        return pictures.as_labelled_text(self._picture(shows_mines))
 
     def __rich__(self) -> "Text":
         return pictures.as_rich(self._picture(bool(self.status)), self._caption())

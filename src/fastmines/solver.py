@@ -269,8 +269,7 @@ class Analysis(HoldsArrays):
         )
 
     def __str__(self) -> str:
-        picture = pictures.with_coordinates(self._picture())
-        return f"{pictures.as_text(picture)}\n{self._caption()}"
+        return f"{pictures.as_labelled_text(self._picture())}\n{self._caption()}"
 
     def __rich__(self) -> "Text":
         return pictures.as_rich(self._picture(), self._caption())

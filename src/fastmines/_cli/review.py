@@ -183,11 +183,8 @@ def _draw_around(guess: Guess, replay: Replay) -> None:
     if max(abs(cell[0] - better[0]), abs(cell[1] - better[1])) > _MOST_APART:
         better = cell
     rows, cols = map(_span, cell, better, (_ROWS_AROUND, _COLS_AROUND))
-    part = slice(rows.stop), slice(cols.stop)
     risks, _ = weigh(view, replay._game.spec.mines)
-    picture = pictures.of_chances(view[part], risks[part], cell)
-    header, *lines = pictures.with_coordinates(picture)
-    print(pictures.as_text([label, *line[cols]] for label, *line in [header, *lines[rows]]))
+    print(pictures.as_labelled_text(pictures.of_chances(view, risks, cell).part(rows, cols)))
 
 
 def _span(one: int, other: int, around: int) -> slice:
@@ -201,4 +198,4 @@ def _draw(picture: pictures.Picture, caption: str) -> None:
     if wants_colour():
         print_in_colour(pictures.as_rich(picture, caption))
     else:
-        print(f"{pictures.as_text(pictures.with_coordinates(picture))}\n{caption}")
+        print(f"{pictures.as_labelled_text(picture)}\n{caption}")

@@ -1,6 +1,7 @@
 """Views and heat maps as text, as HTML, in terminal colours and in pixels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -51,12 +52,30 @@ _GLYPHS = {
 }  # fmt: skip
 
 _LABEL_COLOUR = "#7b8494"
+_CHANCE_WIDTH = 5  # room for "[99%]"
+# The looks of a heat map: those of a view, one for each percentage, two for proofs, and the best.
+_PERCENTS = len(LOOKS)
+_PROVED_SAFE, _PROVED_MINE, _BEST = range(_PERCENTS + 100, _PERCENTS + 103)
+_VIEW_LOOKS = [LOOKS[value] for value in sorted(LOOKS)]
 
-Picture = Iterable[list[Look]]
+
+class Picture(NamedTuple):
+    looks: list[Look]
+    """Their texts have one width."""
+    cells: Cells
+    """The number of each cell's look."""
+    corner: Cell = (0, 0)
+    """Where its first cell lies on the board."""
+
+    def part(self, rows: slice, cols: slice) -> "Picture":
+        return Picture(self.looks, self.cells[rows, cols], (rows.start, cols.start))
+
+    def rows(self) -> Iterator[list[Look]]:
+        return ([self.looks[number] for number in row] for row in self.cells.tolist())
 
 
 def of_view(view: View) -> Picture:
-    return ([LOOKS[value] for value in row.tolist()] for row in view)
+    return Picture(_VIEW_LOOKS, (view - min(LOOKS)).astype(np.uint8))
 
 
 def with_mines_shown(view: View, layout: Layout) -> View:
@@ -67,21 +86,27 @@ def with_mines_shown(view: View, layout: Layout) -> View:
     return shown
 
 
-def of_chances(view: View, chances: Chances, best: Cell | None) -> Iterator[list[Look]]:
+def of_chances(view: View, chances: Chances, best: Cell | None) -> Picture:
     """Closed cells show a percentage, or `ok` and `*` where they are proved."""
-    for row, (values, shares) in enumerate(zip(view, chances, strict=True)):
-        looks = [
-            _heat(chance) if value in (HIDDEN, FLAG) else LOOKS[value]
-            for value, chance in zip(values.tolist(), shares.tolist(), strict=True)
-        ]
-        if best is not None and best[0] == row and best[1] < len(looks):
-            looks[best[1]] = Look(f"[{looks[best[1]].text}]", "#ffffff", "#1d4ed8")
-        yield [look._replace(text=look.text.rjust(5)) for look in looks]
+    percents = np.fmin(np.rint(100 * chances), 99)  # which is 99 for the NaN of an open cell
+    heat = percents.astype(np.uint8) + np.uint8(_PERCENTS)
+    heat[chances == 0], heat[chances == 1] = _PROVED_SAFE, _PROVED_MINE
+    looks, cells = _heat_looks(), of_view(view).cells
+    np.copyto(cells, heat, where=(view == HIDDEN) | (view == FLAG))
+    if best is not None and best[0] < len(cells) and best[1] < len(cells[0]):
+        text = f"[{looks[cells[best]].text.strip()}]".rjust(_CHANCE_WIDTH)
+        looks, cells[best] = [*looks, Look(text, "#ffffff", "#1d4ed8")], _BEST
+    return Picture(looks, cells)
 
 
-def _heat(chance: float) -> Look:
-    share = "<1%" if chance < 0.005 else f"{min(max(round(100 * chance), 1), 99)}%"
-    text = "ok" if chance == 0 else "*" if chance == 1 else share
+@cache
+def _heat_looks() -> list[Look]:
+    percents = [_heat(f"{percent}%" if percent else "<1%", percent / 100) for percent in range(100)]
+    looks = [*_VIEW_LOOKS, *percents, _heat("ok", 0), _heat("*", 1)]
+    return [look._replace(text=look.text.rjust(_CHANCE_WIDTH)) for look in looks]
+
+
+def _heat(text: str, chance: float) -> Look:
     red, green = 110 + 145 * min(3 * chance, 1), 225 - 135 * max(1.5 * chance - 0.5, 0)
     return Look(text, "#111827", f"#{int(red):02x}{int(green):02x}78")
 
@@ -103,35 +128,43 @@ def _sprite(look: Look) -> Cells:
 
 
 def as_text(picture: Picture) -> str:
-    return "\n".join(" ".join(look.text for look in row) for row in picture)
+    spelled = "".join(f"{look.text} " for look in picture.looks).encode()
+    table = np.frombuffer(spelled, np.uint8).reshape(len(picture.looks), -1)
+    lines = table.take(picture.cells, axis=0).reshape(len(picture.cells), -1)
+    lines[:, -1] = ord("\n")
+    return lines.tobytes()[:-1].decode()
 
 
-def with_coordinates(picture: Picture) -> list[list[Look]]:
-    """Adds each row's number, and the columns' numbers above. Narrow cells stack their digits."""
-    rows = list(picture)
-    width, margin = len(rows[0][0].text), len(str(len(rows) - 1))
-    digits = max(len(str(len(rows[0]) - 1)), width)
-    numbers = [str(col).rjust(digits) for col in range(len(rows[0]))]
-    lines = (
-        [numbers]
-        if digits == width
-        else [[n[at].rjust(width) for n in numbers] for at in range(digits)]
-    )
-    header = [[_label(text) for text in [" " * margin, *line]] for line in lines]
-    return header + [[_label(str(at).rjust(margin)), *row] for at, row in enumerate(rows)]
+def as_labelled_text(picture: Picture) -> str:
+    heads, labels = _coordinates(picture)
+    lines = map(" ".join, zip(labels, as_text(picture).split("\n"), strict=True))
+    return "\n".join([*heads, *lines])
 
 
-def _label(text: str) -> Look:
-    return Look(text, _LABEL_COLOUR, "")
+def _coordinates(picture: Picture) -> tuple[list[str], list[str]]:
+    """The lines of the columns' numbers, and the rows' numbers. Narrow cells stack their digits."""
+    (top, left), (rows, cols) = picture.corner, picture.cells.shape
+    width, margin = len(picture.looks[0].text), len(str(top + rows - 1))
+    digits = max(len(str(left + cols - 1)), width)
+    numbers = [str(col).rjust(digits) for col in range(left, left + cols)]
+    if digits == width:
+        lines = [numbers]
+    else:
+        lines = [[digit.rjust(width) for digit in line] for line in zip(*numbers, strict=True)]
+    heads = [" ".join([" " * margin, *line]) for line in lines]
+    return heads, [str(row).rjust(margin) for row in range(top, top + rows)]
 
 
 def as_rich(picture: Picture, caption: str) -> "Text":
     from rich.text import Text
 
-    text = Text(no_wrap=True)
-    for row in with_coordinates(picture):
+    text, (heads, labels) = Text(no_wrap=True), _coordinates(picture)
+    for head in heads:
+        text.append(f"{head} \n", _LABEL_COLOUR)
+    for label, row in zip(labels, picture.rows(), strict=True):
+        text.append(f"{label} ", _LABEL_COLOUR)
         for letters, colour, background in row:
-            text.append(f"{letters} ", f"{colour} on {background or 'default'}")
+            text.append(f"{letters} ", f"{colour} on {background}")
         text.append("\n")
     return text + caption
 
@@ -151,7 +184,7 @@ def as_html(picture: Picture, caption: str, shape: tuple[int, ...]) -> str:
             for text, colour, background in row
         )
         + "</tr>"
-        for at, row in enumerate(picture)
+        for at, row in enumerate(picture.rows())
     )
     return (
         '<table style="border-collapse:collapse;font:bold 12px monospace">'
