@@ -13,19 +13,17 @@ from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
 from fastmines._core.types import BY_HAND, AnyPath, Cell, Layout
 from fastmines._core.wording import ENDINGS
-from fastmines._formats.arrays import layout_of
 from fastmines._formats.disk import check_size, read_file
-from fastmines._formats.grids import Document, naming
-from fastmines._formats.mouse import Ending, Kind, Tape, clicks_of
+from fastmines._formats.documents import Document
+from fastmines._formats.places import naming
+from fastmines._formats.recorded.checks import Played, check_claims
+from fastmines._formats.recorded.mouse import Kind, Tape, clicks_of
 from fastmines._kernel.metrics.zini import count_unsolved
 from fastmines.errors import FormatError
 from fastmines.game import Game
 from fastmines.metrics import measure
 from fastmines.replays import Replay
 from fastmines.views import FLAG, HIDDEN, Status
-
-# A hand may go on for a moment after the end. More clicks mean that the real game had not ended.
-_MOST_LATE_CLICKS = 5
 
 
 class Click(NamedTuple):
@@ -57,7 +55,7 @@ class Recording(HoldsArrays):
     @staticmethod
     def _of(document: Document, number: int) -> "Recording":
         with naming(f"game {number}" if len(document.tapes) > 1 else ""):
-            return _played(layout_of(document.grids[number]), document.tapes[number]())
+            return _played(document.stacks[number].layouts[0], document.tapes[number]())
 
     @property
     def bbbv_per_second(self) -> float | None:
@@ -124,7 +122,7 @@ def _recordings_in(document: Document) -> list[Recording]:
 def _played(layout: Layout, tape: Tape) -> Recording:
     if tape.other_rules:
         raise FormatError(
-            f"it was played in the mode {tape.other_rules!r:.40}, whose rules are not ours: "
+            f"it was played {tape.other_rules}, whose rules are not ours: "
             "only its layout can be read"
         )
     game = Game.from_layout(layout)
@@ -132,6 +130,8 @@ def _played(layout: Layout, tape: Tape) -> Recording:
     made: list[tuple[int, Kind, Cell | None, bool]] = []
     raw_clicks = clicks_of(tape, *layout.shape)
     for time, kind, cell, flagged, starts_chord in raw_clicks:
+        if kind == "open" and tape.left_chords and cell and view.item(cell) >= 0:
+            kind = "chord"
         if kind != "flag":
             opened = (game.reveal if kind == "open" else game.chord)(cell) if cell else []
             for place in opened:
@@ -148,24 +148,14 @@ def _played(layout: Layout, tape: Tape) -> Recording:
         made.append((time, kind, cell, effective))
         if effective and game.status is not Status.PLAYING:
             break
-    _check_ending(ENDINGS[game.status], tape.endings, sum(1 for _ in raw_clicks))
+    late_clicks = sum(1 for _ in raw_clicks)
     start = next((time for time, kind, _, effective in made if effective and kind == "open"), None)
     if start is None:
         raise FormatError("no cell is opened in it")
+    times = [time for time, *_ in made]
+    played = Played(ENDINGS[game.status], view, opened_in, times, start, late_clicks)
+    check_claims(played, tape.claims())
     clicks = [Click((time - start) / 1000, kind, cell, did) for time, kind, cell, did in made]
     won, bbbv = game.status is Status.WON, measure(layout).bbbv
     solved = bbbv if won else bbbv - count_unsolved(layout, view)
     return Recording(layout, clicks, won, clicks[-1].seconds, bbbv, solved, game, opened_in)
-
-
-def _check_ending(ending: str, stated: tuple[Ending, ...], late_clicks: int) -> None:
-    if late_clicks > _MOST_LATE_CLICKS:
-        raise FormatError(
-            f"the recording is damaged, or of other rules: {late_clicks:,} clicks follow the one "
-            f"that {ending} the game"
-        )
-    if ending in stated:
-        return
-    found = "stop before the game is over" if ending == "abandoned" else f"leave the game {ending}"
-    claim = f", though the file says that it was {stated[0]}" if len(stated) == 1 else ""
-    raise FormatError(f"the recording is cut or damaged: its clicks {found}{claim}")

@@ -3,7 +3,7 @@ import argparse
 from fastmines import _formats as formats
 from fastmines._cli.common.input import FILE_HELP, add_input_options, reading
 from fastmines._cli.common.writing import Destination
-from fastmines._formats.arrays import layouts_of
+from fastmines._core.types import Layout
 
 EXAMPLE = "fastmines convert replay.avf board.mbf"
 
@@ -17,7 +17,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     destination = Destination(arguments.output, arguments.to, arguments.json)
-    with reading(arguments.input, arguments.format, arguments.marks, arguments.key) as document:
-        layouts = layouts_of(document)
-    destination.write(layouts, {"layouts": len(layouts)})
+    stacks = _layouts_in(arguments)
+    destination.write(stacks, {"layouts": sum(map(len, stacks))})
     return 0
+
+
+def _layouts_in(arguments: argparse.Namespace) -> list[Layout]:
+    """The rest of the document is let go before the writing starts."""
+    with reading(arguments.input, arguments) as document:
+        return document.layouts()

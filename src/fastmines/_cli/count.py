@@ -1,13 +1,16 @@
 import argparse
+from collections.abc import Iterator
 
 import numpy as np
 
 from fastmines._cli.common.input import FILE_HELP, add_input_options, reading
-from fastmines._cli.common.output import print_grid, print_json
-from fastmines._formats.arrays import layouts_of
+from fastmines._cli.common.output import print_json, print_letters
+from fastmines._core.types import Layout
+from fastmines._formats.printing import printed
 from fastmines.grids import count_adjacent
 
 EXAMPLE = "fastmines count fields.txt"
+_CELLS_AT_ONCE = 2**19  # few enough to stay in the cache
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,16 +19,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with reading(arguments.file, arguments.format, arguments.marks, arguments.key) as document:
-        layouts = layouts_of(document)
+    with reading(arguments.file, arguments) as document:
+        stacks = document.layouts()
     if arguments.json:
-        print_json([count_adjacent(layout).tolist() for layout in layouts])
+        print_json([counts for stack in stacks for counts in count_adjacent(stack).tolist()])
         return 0
-    for number, layout in enumerate(layouts, 1):
+    is_judged = document.format == "counted"
+    for number, text in enumerate(_texts(stacks, 1 if is_judged else _CELLS_AT_ONCE), 1):
         if number > 1:
             print()
-        if document.format == "counted":
+        if is_judged:
             print(f"Field #{number}:")
-        shown = np.where(layout, np.int8(ord("*")), count_adjacent(layout) + np.int8(ord("0")))
-        print_grid(row.tobytes().decode() for row in shown)
+        print_letters(text)
     return 0
+
+
+def _texts(stacks: list[Layout], cells: int) -> Iterator[str]:
+    """Each has as many layouts as make up about that many cells, and at least one."""
+    for stack in stacks:
+        step = max(cells // stack[0].size, 1)
+        for mines in (stack[at : at + step] for at in range(0, len(stack), step)):
+            digits = count_adjacent(mines).view(np.uint8) + np.uint8(ord("0"))
+            shown = digits - mines * (digits - np.uint8(ord("*")))
+            yield str(printed(shown, before="\n")[1:], "ascii")

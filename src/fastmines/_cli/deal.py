@@ -5,7 +5,7 @@ from fastmines import _formats as formats
 from fastmines._cli.common.dealing import add_dealing_options, decks_from, rules_of
 from fastmines._cli.common.writing import Destination
 from fastmines._core.checks import whole_number
-from fastmines._formats.arrays import check_writable_cells
+from fastmines._formats.printing import check_writable_cells
 from fastmines.game import deal
 
 EXAMPLE = "fastmines deal expert --count 10 --no-guess -o layouts.txt"
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_writable_cells(count * deck.spec.cells)
     destination = Destination(arguments.output, arguments.format, arguments.json)
     stack = deal(**deck._asdict(), count=count, index=arguments.index)
-    destination.write(stack, {**deck.to_dict(), "index": arguments.index, "layouts": count})
+    destination.write([stack], {**deck.to_dict(), "index": arguments.index, "layouts": count})
     if arguments.seed is None or deck.no_guess:  # else the layouts could not be found again
         print(f"Seed {deck.seed}, {rules_of(deck)}", file=sys.stderr)
     return 0

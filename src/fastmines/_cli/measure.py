@@ -1,10 +1,12 @@
 import argparse
 from collections.abc import Iterator
 
+import numpy as np
+
 from fastmines import _formats as formats
 from fastmines._cli.common.input import add_input_options
 from fastmines._cli.common.many_files import Column, Row, Walk, add_files, print_rows
-from fastmines._formats.arrays import layout_of
+from fastmines._core.types import Layout
 from fastmines.metrics import measure, zini
 
 EXAMPLE = "fastmines measure replays/ --csv"
@@ -28,7 +30,14 @@ def run(arguments: argparse.Namespace) -> int:
 def _rows(walk: Walk) -> Iterator[Row]:
     for file, document in walk:
         with walk.passing_over(file):
-            # A file gives all its rows or none.
-            for number, layout in enumerate([layout_of(grid) for grid in document.grids]):
-                figures = *layout.shape, int(layout.sum()), *measure(layout), zini(layout)
-                yield dict(zip(COLUMNS, (file, number, *figures), strict=True))
+            stacks = document.layouts()  # a file gives all its rows or none
+            figures = (row for stack in stacks for row in _figures_of(stack))
+            for number, row in enumerate(figures):
+                yield dict(zip(COLUMNS, (file, number, *row), strict=True))
+
+
+def _figures_of(stack: Layout) -> Iterator[tuple[int, ...]]:
+    count, rows, cols = stack.shape
+    mines = np.count_nonzero(stack, axis=(1, 2))
+    columns = [np.asarray(column).tolist() for column in (mines, *measure(stack), zini(stack))]
+    return zip([rows] * count, [cols] * count, *columns, strict=True)

@@ -9,7 +9,6 @@ from fastmines._cli.common.input import FILE_HELP, add_format_option, reading
 from fastmines._core.checks import whole_number
 from fastmines._core.extras import needs_extra
 from fastmines._core.types import Cell, Layout
-from fastmines._formats.arrays import layout_of
 from fastmines._web.sessions import check_playable
 from fastmines.game import Game
 
@@ -28,9 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _game(arguments: argparse.Namespace) -> tuple[Layout, Cell | None]:
     """The file's layout, and its first click unless that would end the game."""
-    with reading(arguments.file, arguments.format, arguments.marks, arguments.key) as document:
+    with reading(arguments.file, arguments) as document:
         grid = document.only_grid()
-        layout = layout_of(grid)
+        (layout,) = grid.layouts
     check_playable(*layout.shape)
     Game.from_layout(layout)  # refuses a layout with no safe cell
     return layout, None if grid.start is None or layout[grid.start] else grid.start

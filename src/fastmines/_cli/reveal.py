@@ -1,7 +1,8 @@
 import argparse
 
 from fastmines._cli.common.input import FILE_HELP, add_input_options, reading
-from fastmines._cli.common.output import print_grid, print_json
+from fastmines._cli.common.output import print_json, print_letters
+from fastmines._formats.positions import board_of
 from fastmines._kernel.reveal.lists import update_board
 from fastmines.errors import WrongValue
 
@@ -22,12 +23,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with reading(arguments.file, arguments.format, arguments.marks, arguments.key) as document:
+    with reading(arguments.file, arguments) as document:
         grid = document.only_grid()
-        board = [list(row) for row in grid.board()]
+        board = board_of(grid)
     stated = document.click or grid.start
     click = stated if arguments.row is None else (arguments.row, arguments.col)
     if click is None or click[1] is None:
         raise WrongValue("give ROW and COL, or a file that has a click")
-    (print_json if arguments.json else print_grid)(update_board(board, click))
+    update_board(board, click)
+    if arguments.json:
+        print_json(board)
+    else:
+        print_letters("".join(f"{''.join(row)}\n" for row in board))
     return 0

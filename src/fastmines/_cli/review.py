@@ -70,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=formats.RECORDINGS, help="the input's; default: by suffix and content"
     )
-    parser.set_defaults(marks=None, key=None)  # a recording has no use for these
+    parser.set_defaults(marks=None, key=None, shape=None)  # a recording has no use for these
 
 
 def run(arguments: argparse.Namespace) -> int:

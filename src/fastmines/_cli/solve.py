@@ -11,7 +11,6 @@ from fastmines._cli.common.strategies import HELP, player_named
 from fastmines._core.limits import check_solver_size
 from fastmines._core.types import Cell
 from fastmines._core.wording import counted, percent
-from fastmines._formats.arrays import layouts_of
 from fastmines._kernel.play.playout import first_guesses
 from fastmines._runs.given import GivenDeck
 from fastmines._runs.players import BuiltIn, Own, Player, decks_for
@@ -80,9 +79,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     start, player = _start_of(arguments), player_named(arguments.strategy)
-    with reading(arguments.file, arguments.format, arguments.marks, arguments.key) as document:
-        layouts = layouts_of(document)
-        starts = [start] * len(layouts) if start else [grid.start for grid in document.grids]
+    with reading(arguments.file, arguments) as document:
+        stacks = document.layouts()
+        starts = [start] * document.grid_count if start else document.starts()
+    layouts = stacks[0] if len(stacks) == 1 else [layout for stack in stacks for layout in stack]
     if None in starts:
         raise WrongValue("the file has no first click: give --start ROW COL")
     games: list[Any] = [None] * len(layouts)

@@ -1,52 +1,38 @@
-"""Readers and writers of board files, a module a format. docs/formats.md describes them.
+"""Readers and writers of board files. docs/formats.md describes the formats.
 
-Patterns that most files never need are plain strings, so that start-up does not compile them.
+Every reader takes a `Source`, and gives a `Document` of arrays. Every writer takes stacks of
+layouts, and gives the pieces of a file.
 """
 
-import os
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from fastmines._core.checks import one_of
-from fastmines._formats import (
-    avf,
-    counted,
-    delimited,
-    evf,
-    json_text,
-    link,
-    mbf,
-    mine,
-    mvf,
-    npy,
-    rawvf,
-    rmv,
-    tatham,
-    text_grid,
-)
 from fastmines._formats.causes import real_cause
-from fastmines._formats.grids import Document, Rows
-from fastmines._formats.marks import checked_marks
-from fastmines._formats.text import Sample, decode
-from fastmines.errors import FormatError, WrongType
-
-Writer = Callable[[Sequence[Rows]], bytes]
+from fastmines._formats.documents import Document
+from fastmines._formats.exact import counted, link, mbf, mine, npy, tatham
+from fastmines._formats.pasted import delimited, lists, text
+from fastmines._formats.printing import Writer
+from fastmines._formats.recorded import avf, evf, mvf, rawvf, rmv
+from fastmines._formats.source import NO_OPTIONS, Options, Source, suffix_of
+from fastmines.errors import FormatError
 
 
 class Format(NamedTuple):
     suffixes: str
-    read: Callable[..., Document]
+    read: Callable[[Source], Document]
     write: Writer | None
-    recognise: Callable[[Sample], bool] | None = None
-    takes_marks: bool = False
-    """Whether `read` takes marks after the bytes."""
+    recognise: Callable[[Source], bool] | None = None
+    options: Collection[str] = ()
+    """Those of `Options` that it can use."""
     yields_to: Collection[str] | None = ()
     """The other formats that people save under its suffixes. None stands for all."""
 
 
+_FOR_GRIDS = ("marks", "shape")
 # The first to recognise a file takes it, so those that can be surest come first.
 FORMATS = {
-    "npy": Format(".npy", npy.read, npy.write, npy.recognise, True),
+    "npy": Format(".npy", npy.read, npy.write, npy.recognise, _FOR_GRIDS),
     "rmv": Format(".rmv", rmv.read, None, rmv.recognise),
     "mbf": Format(".mbf .abf", mbf.read, mbf.write, mbf.recognise, yields_to=["hex"]),
     "mvf": Format(".mvf", mvf.read, None, mvf.recognise),
@@ -55,68 +41,61 @@ FORMATS = {
     "avf": Format(".avf", avf.read, None, avf.recognise),
     "rawvf": Format(".rawvf", rawvf.read, None, rawvf.recognise),
     "json": Format(
-        ".json .jsonl .ndjson", json_text.read, json_text.write, json_text.recognise, True
+        ".json .jsonl .ndjson", lists.read, lists.write, lists.recognise, (*_FOR_GRIDS, "key")
     ),
     "mine": Format(".mine", mine.read, mine.write, mine.recognise),
     "link": Format(".link .url", link.read, link.write, link.recognise, yields_to=None),
     "tatham": Format("", tatham.read, None, tatham.recognise),
     "hex": Format(".hex", mbf.read_hex, mbf.write_hex, mbf.recognise_hex),
-    "counted": Format(".uva .in", counted.read, counted.write, counted.recognise, True, None),
-    "text": Format(".txt", text_grid.read, text_grid.write, text_grid.recognise, True, None),
-    "csv": Format(".csv", delimited.read, delimited.write_csv, None, True, ["counted"]),
-    "tsv": Format(".tsv", delimited.read, delimited.write_tsv, None, True, ["counted"]),
+    "counted": Format(".uva .in", counted.read, counted.write, counted.recognise, ["marks"], None),
+    "text": Format(".txt", text.read, text.write, None, _FOR_GRIDS, None),
+    "csv": Format(".csv", delimited.read, delimited.write_csv, None, _FOR_GRIDS, ["counted"]),
+    "tsv": Format(".tsv", delimited.read, delimited.write_tsv, None, _FOR_GRIDS, ["counted"]),
 }
 WRITABLE = [name for name, entry in FORMATS.items() if entry.write]
 BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes.split()}
 RECORDINGS = ("avf", "rmv", "evf", "evfs", "mvf", "rawvf")
-
-
-def suffix_of(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
+_FLAGS = {"marks": "--mark", "key": "--key", "shape": "--shape"}
 
 
 def parse(
-    data: bytes,
-    path: str = "",
-    format: str | None = None,
-    marks: Mapping[Any, Any] | None = None,
-    key: str | None = None,
+    data: bytes, name: str = "", format: str | None = None, options: Options = NO_OPTIONS
 ) -> Document:
-    meanings = checked_marks(marks)
-    if not isinstance(key, str | None):
-        raise WrongType(f"key must be a string, not {key!r:.60}")
+    source = Source(data, name, options)
+    format = format_of(source) if format is None else one_of(format, "format", FORMATS)
+    if not data:
+        raise FormatError("it is empty, so there is no board in it")
     try:
-        name = _format_of(data, suffix_of(path)) if format is None else format
-        entry = FORMATS[name := one_of(name, "format", FORMATS)]
-        options = (meanings, key) if name == "json" else (meanings,) * entry.takes_marks
-        document = entry.read(data, *options)
-        if not document.grids and name != "counted":  # whose `0 0` may say that there is none
+        _check_options(format, options)
+        document = FORMATS[format].read(source)
+        if not document.stacks and format != "counted":  # whose `0 0` may say that there is none
             raise FormatError("there is no board in it")
     except FormatError as error:
-        raise real_cause(error, data) from None
-    return document._replace(format=name)
+        raise real_cause(error, source) from None
+    return document._replace(format=format)
 
 
-def detect(data: bytes) -> str:
-    """The format that a file's content shows."""
-    if name := recognised(data):
-        return name
-    decode(data)  # says why it is not text, unless it is empty
-    return "text"
+def format_of(source: Source) -> str:
+    """By its suffix, unless people save other formats under that and the content shows one."""
+    by_suffix = BY_SUFFIX.get(source.suffix, "text")
+    others = FORMATS[by_suffix].yields_to
+    if others is None:
+        return _recognised(source)
+    return found if others and (found := _recognised(source)) in others else by_suffix
 
 
-def recognised(data: bytes) -> str | None:
-    sample = Sample.of(data)
-    found = (name for name, entry in FORMATS.items() if entry.recognise and entry.recognise(sample))
-    return next(found, None)
+def _recognised(source: Source) -> str:
+    found = (name for name, entry in FORMATS.items() if entry.recognise and entry.recognise(source))
+    return next(found, "text")
 
 
-def _format_of(data: bytes, suffix: str) -> str:
-    name = BY_SUFFIX.get(suffix, "text")
-    if (others := FORMATS[name].yields_to) is None:
-        return detect(data)
-    found = recognised(data) if others else None
-    return found if found and found in others else name
+def _check_options(format: str, options: Options) -> None:
+    for option in options.given():
+        if option not in FORMATS[format].options:
+            raise FormatError(
+                f"its format is {format}, which has no use for {_FLAGS[option]} "
+                f"({option}= in Python)"
+            )
 
 
 def writer_for(path: str, format: str | None = None) -> Writer:

@@ -3,11 +3,14 @@
 import errno
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import BinaryIO
 
 from fastmines._core.limits import MOST_FILE_BYTES
 from fastmines.errors import FormatError
+
+Piece = bytes | memoryview
 
 _PIECE_BYTES = 2**20
 
@@ -32,11 +35,11 @@ def read_stream(stream: BinaryIO, expected: int = 0) -> bytes:
     return b"".join(pieces)
 
 
-def write_file(path: str, data: bytes) -> None:
+def write_file(path: str, pieces: Iterable[Piece]) -> None:
     """Readers see the old file or the new one, never a part."""
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device cannot be replaced
         with open(path, "wb") as file:
-            file.write(data)
+            file.writelines(pieces)
         return
     if not os.path.basename(path):
         raise OSError(errno.EISDIR, "this names a folder, not a file", path)
@@ -48,7 +51,7 @@ def write_file(path: str, data: bytes) -> None:
         with open(draft, "xb") as file:
             with suppress(FileNotFoundError):
                 os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

@@ -1,34 +1,28 @@
-"""What every reader gives: grids of meanings, to be taken as a board, a layout or a position.
+"""What every reader gives: arrays of cells, to be taken as layouts, a board or a position."""
 
-Only the reader of NumPy's own files imports it, so that small commands start quickly.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from fastmines._core.limits import MOST_CELLS
-from fastmines._formats import numbers
-from fastmines._formats.marks import UNKNOWN, advice_for
-from fastmines._formats.mouse import Tape
+import numpy as np
+from numpy.typing import NDArray
+
+from fastmines._core.arrays import first_place
+from fastmines._core.types import Cell, Cells, Counts, Layout, View
+from fastmines._formats.marks import COVERED, MINE, SAFE, UNKNOWN, WRONG_FLAG, advice_for
+from fastmines._formats.places import on_line
+from fastmines._kernel.metrics.adjacency import count_neighbours
 from fastmines.errors import FormatError
+from fastmines.views import EXPLODED, FLAG, HIDDEN
 
-Rows = Sequence[str]
-"""A layout as the writers take it: `*` for a mine and `.` otherwise."""
+Mask = NDArray[np.bool_]
 
-Block = list[tuple[int, Sequence[str]]]
-"""Rows of marks, with the numbers of their lines (0 for none). An empty cell is a space."""
-
-_UPPER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-_FROM_LAYOUT = bytes.maketrans(b"*.10", b"MEME")
-_AS_BOARD = bytes.maketrans(b"FCH", b"MME")
-_AS_POSITION = bytes.maketrans(b"MECB", b"HHH0")
-_CLOSE_NUMBERS = bytes.maketrans(b"012345678", b"E" * 9)
-_CLAIMS = b"MXFC"  # what counts as a mine in a layout
+CLAIMED = (MINE, EXPLODED, FLAG, COVERED)  # what counts as a mine in a layout
+UNSURE = (HIDDEN, FLAG, WRONG_FLAG)
+CLOSED = (*CLAIMED, HIDDEN, WRONG_FLAG, SAFE)
 _NO_LAYOUT = "this is a position, which does not say where the mines are"
-_IS_MINE = bytes(byte in _CLAIMS for byte in range(256))
-_IS_CLOSED = bytes(byte in _CLAIMS + b"EH" for byte in range(256))
 
 
 class Kind(Enum):
@@ -41,234 +35,206 @@ class Kind(Enum):
     """A position by its format. Whether it is possible is for the solver to say."""
 
 
-class FileGrid(NamedTuple):
-    cells: bytes
-    """A meaning for each cell, row after row."""
-    cols: int
-    total: int | None = None
-    """The mine total, if the file states it."""
+class Legend(NamedTuple):
+    """What the codes of a file's cells stand for."""
+
+    meanings: Mapping[int, int]
+    marks: Mapping[int, str]
+    """Empty in a format whose marks the caller cannot change."""
     kind: Kind = Kind.PLAIN
-    written: Block | None = None
-    """The marks, in a format that lets the caller give them meanings."""
-    start: tuple[int, int] | None = None
-    """The first click, if the file states it."""
+
+
+class Facts(NamedTuple):
+    """What a file says of a grid."""
+
+    total: int | None = None
+    start: Cell | None = None
+    """The first click."""
+    side_or_total: int | None = None
+    """A number that fits as either. It is the total if nothing else gives one."""
+
+
+_BOOLEANS = Legend({0: SAFE, 1: MINE}, {})
+_NO_FACTS = Facts()
+
+
+@dataclass(frozen=True, eq=False)
+class Grids:
+    """One or more grids of one shape, which follow each other in a file."""
+
+    codes: Cells
+    """(n, rows, cols)"""
+    legend: Legend
+    lines: Counts | None = None
+    """(n, rows): where each row stands in a file of text."""
+    facts: Sequence[Facts] = ()
+    """One for each grid, or none at all."""
 
     @classmethod
-    def of_layout(cls, cells: str, cols: int) -> "FileGrid":
-        """From `*` and `.`, or from 1 and 0."""
-        return cls(cells.encode().translate(_FROM_LAYOUT), cols)
+    def of_layouts(cls, layouts: NDArray[Any]) -> "Grids":
+        """From a layout or a stack, of booleans or of bytes that are 0 or 1."""
+        return cls(layouts.view(np.uint8).reshape(-1, *layouts.shape[-2:]), _BOOLEANS)
 
     @classmethod
-    def of_mines(cls, rows: int, cols: int, mines: Iterable[tuple[int, int]]) -> "FileGrid":
+    def of_mines(cls, rows: int, cols: int, mines: Iterable[Cell]) -> "Grids":
         _check_not_empty(rows, cols)
-        cells = bytearray(b"E" * (rows * cols))
+        cells = bytearray(rows * cols)
         for number, (row, col) in enumerate(mines, 1):
             if not (0 <= row < rows and 0 <= col < cols):
-                raise FormatError(
-                    f"mine {number} is at ",
-                    f", outside {rows} rows by {cols} columns",
-                    cell=(row, col),
-                )
-            if cells[row * cols + col] != ord("E"):
+                outside = f", outside {rows} rows by {cols} columns"
+                raise FormatError(f"mine {number} is at ", outside, cell=(row, col))
+            if cells[row * cols + col]:
                 raise FormatError(f"mine {number} repeats the one at ", cell=(row, col))
-            cells[row * cols + col] = ord("M")
-        return cls(bytes(cells), cols)
+            cells[row * cols + col] = 1
+        return cls.of_layouts(np.ndarray((rows, cols), np.uint8, cells))
 
     @classmethod
-    def of_bits(cls, rows: int, cols: int, data: bytes) -> "FileGrid":
+    def of_bits(cls, rows: int, cols: int, data: bytes) -> "Grids":
         """A bit a cell, row after row, high bit first."""
         _check_not_empty(rows, cols)
-        bits = f"{int.from_bytes(data):0{8 * len(data)}b}"
-        if "1" in bits[rows * cols :]:
+        bits = np.unpackbits(np.frombuffer(data, np.uint8))
+        if bits[rows * cols :].any():
             raise FormatError("there is a mine past the last cell")
-        return cls.of_layout(bits[: rows * cols], cols)
+        return cls.of_layouts(bits[: rows * cols].reshape(rows, cols))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, number: int) -> "Grids":
+        one = slice(number, number + 1)
+        lines = None if self.lines is None else self.lines[one]
+        return Grids(self.codes[one], self.legend, lines, self.facts[one])
+
+    def __iter__(self) -> Iterator["Grids"]:
+        return map(self.__getitem__, range(len(self)))
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.cells) // self.cols, self.cols
+        return self.codes.shape[1], self.codes.shape[2]
 
     @property
-    def rows(self) -> Rows:
-        return cut(self.cells.decode(), self.cols)
+    def stated(self) -> Facts:
+        """Of the first grid, which is the only one where this is asked."""
+        return self.facts[0] if self.facts else _NO_FACTS
 
-    def holds(self, row: int, col: int) -> bool:
-        return 0 <= row < self.shape[0] and 0 <= col < self.cols
+    @property
+    def start(self) -> Cell | None:
+        return self.stated.start
 
-    def starting_at(self, click: tuple[int, int] | None) -> "FileGrid":
-        return self._replace(start=click) if click and self.holds(*click) else self
+    def stating(self, **facts: Any) -> "Grids":
+        return replace(self, facts=[self.stated._replace(**facts)])
 
     def is_safe(self, row: int, col: int) -> bool:
-        return self.holds(row, col) and self.cells[row * self.cols + col] == ord("E")
+        rows, cols = self.shape
+        is_inside = 0 <= row < rows and 0 <= col < cols
+        return is_inside and self.legend.meanings[self.codes.item(0, row, col)] == SAFE
 
-    def layout(self) -> bytes:
-        """A byte a cell, 1 for a mine, once the total and every number are seen to agree."""
-        cells, mines = self.cells, self.cells.translate(_IS_MINE)
-        if self.total is None and not cells.translate(None, b"ME"):
-            return mines
+    def codes_for(self, *meanings: int) -> list[int]:
+        return [code for code, meaning in self.legend.meanings.items() if meaning in meanings]
+
+    def has(self, *meanings: int) -> bool:
+        return any(code in self.codes for code in self.codes_for(*meanings))
+
+    def where(self, *meanings: int) -> Mask:
+        codes = self.codes_for(*meanings)
+        found: Mask = self.codes == codes[0] if codes else np.zeros(self.codes.shape, bool)
+        for code in codes[1:]:
+            found |= self.codes == code
+        return found
+
+    def translated(self, values: Mapping[int, int]) -> View:
+        """Each cell's value, by its code."""
+        table = np.zeros(256, np.int8)
+        table[list(values)] = list(values.values())
+        cells = bytearray(self.codes.data).translate(table.tobytes())  # quicker than indexing
+        return np.ndarray(self.codes.shape, np.int8, cells)
+
+    @cached_property
+    def layouts(self) -> Layout:
+        """A stack, once the totals and every number are seen to agree with the mines."""
         self.check_known()
-        unsure = _first_of(cells, b"HF")
-        if self.total is None and unsure is not None:
-            raise self._fault(unsure, f"is hidden or flagged: {_NO_LAYOUT}", unsure)
-        if self.total not in (None, count := mines.count(1)):
-            if unsure is not None:
-                raise FormatError(f"{_NO_LAYOUT}: it marks {count} cells for {self.total} mines")
-            cause = f"the mine total is {self.total}, but the grid has {count}"
-            raise self._doubt(self._suspect(_CLAIMS), cause)
-        if wrong := numbers.find(numbers.WRONG_NUMBER, cells, mines, self.cols):
-            complaint = f"disagrees with the mines around it, {wrong[1]} in all"
-            raise self._fault(wrong[0], complaint, self._suspect(_CLAIMS))
+        mines = self.where(*CLAIMED)
+        if self.facts or self.codes_for(*UNSURE):
+            self._check_totals(mines)
+        if self.codes_for(*range(9)):
+            numbers, counts = self.translated(self.legend.meanings), neighbours_in(mines)
+            if (wrong := (numbers >= 0) & (numbers != counts)).any():
+                place = first_place(wrong)
+                complaint = f"disagrees with the mines around it, {counts[place]} in all"
+                raise self._fault(place, complaint, suspects=CLAIMED)
         return mines
 
-    def board(self) -> Rows:
-        if self.kind is Kind.LETTERS and self.written:
-            return ["".join(row).translate(_UPPER) for _, row in self.written]
-        letters = self._played(self.layout()).translate(_AS_BOARD).decode()
-        # Beside M, a 0 stays as it was written: `update_board` takes it as open too.
-        return cut(letters if self.kind is Kind.PLAIN else letters.replace("0", "B"), self.cols)
-
-    def position(self, mines: int | None = None) -> tuple[Rows, int | None]:
-        """Rows of digits, `H`, `F` and `X`, and the mine total if it is known."""
-        self.check_known()
-        if mines is not None and self.total not in (None, mines):
-            raise FormatError(f"the file states {self.total} mines, but {mines} were given")
-        cells, total = self.cells, self.total if mines is None else mines
-        if self.kind is not Kind.POSITION and _first_of(cells, b"HFC") is None:
-            layout = self._replace(total=total).layout()
-            cells, total = self._played(layout), layout.count(1)
-            if mines is not None and cells != self.cells:  # all is open, so a dot is an open 0
-                cells = self.cells.replace(b"E", b"0")
-        elif total is not None and self.kind is not Kind.POSITION:
-            self._check_room(total)
-        return cut(cells.translate(_AS_POSITION).decode(), self.cols), total
-
-    def is_possible(self) -> bool:
-        """Whether its numbers could be true."""
-        try:
-            self.position(None if _first_of(self.cells, b"HFC") is None else 0)
-        except FormatError:
-            return False
-        return True
+    def check_layouts(self) -> None:
+        _ = self.layouts
 
     def check_known(self) -> None:
-        if (at := self.cells.find(ord(UNKNOWN))) >= 0:
-            raise self._fault(at, "has no known meaning", at)
+        if self.has(UNKNOWN):
+            raise self._fault(first_place(self.where(UNKNOWN)), "has no known meaning")
 
-    def _played(self, mines: bytes) -> bytes:
-        """The cells, less numbers that are no sign of play."""
-        is_played = (
-            self.kind is not Kind.COUNTS
-            or (b"E" in self.cells and b"0" in self.cells)
-            or numbers.find(numbers.UNOPENED_NUMBER, self.cells, mines, self.cols)
-        )
-        return self.cells if is_played else self.cells.translate(_CLOSE_NUMBERS)
+    def check_room(self, totals: Sequence[int | None]) -> None:
+        """As positions: no number, and no total, asks for more mines than there is room for."""
+        closed = self.where(*CLOSED)
+        if (high := self.translated(self.legend.meanings) > neighbours_in(closed)).any():
+            raise self._fault(first_place(high), "exceeds the closed cells around it", suspects=[0])
+        for number, total in enumerate(totals):
+            if total is not None and total > (room := np.count_nonzero(closed[number])):
+                cause = f"{total} mines do not fit in the {room} closed cells"
+                raise self._doubt(self[number]._first_mark([0]), cause)
 
-    def _check_room(self, total: int) -> None:
-        closed = self.cells.translate(_IS_CLOSED)
-        if high := numbers.find(numbers.NUMBER_TOO_HIGH, self.cells, closed, self.cols):
-            raise self._fault(high[0], "exceeds the closed cells around it", self._suspect(b"0B"))
-        if total > (room := closed.count(1)):
-            cause = f"{total} mines do not fit in the {room} closed cells"
-            raise self._doubt(self._suspect(b"0B"), cause)
+    def _check_totals(self, mines: Mask) -> None:
+        """Hidden cells and flags are taken as they look only where a total vouches for them."""
+        unsure = self.where(*UNSURE)
+        counts, are_unsure = np.count_nonzero(mines, axis=(1, 2)), unsure.any(axis=(1, 2))
+        for number, facts in enumerate(self.facts or [_NO_FACTS] * len(self)):
+            total, count = facts.total, counts[number]
+            if total is None and are_unsure[number]:
+                place = number, *first_place(unsure[number])
+                raise self._fault(place, f"is hidden or flagged: {_NO_LAYOUT}")
+            if total is None or total == count:
+                continue
+            if are_unsure[number]:
+                raise FormatError(f"{_NO_LAYOUT}: it marks {count} cells for {total} mines")
+            cause = f"the mine total is {total}, but the grid has {count}"
+            raise self._doubt(self[number]._first_mark(CLAIMED), self.place_of(number) + cause)
 
-    def _fault(self, at: int, complaint: str, suspect: int | None = None) -> FormatError:
-        """About one cell. The mark of the `suspect` cell may have been taken wrongly."""
-        cell, mark = divmod(at, self.cols), self._mark(at)
-        name = "an empty cell" if mark == " " else f"{mark!r:.40}"
-        line = on_line(self.written[cell[0]][0] if self.written else 0)
-        if mark[1:] and mark.isalpha():
-            parts = f"{line}{name} is not one cell: at ", f" it {complaint}"
-        else:
-            parts = f"{line}{name} at ", f" {complaint}"
-        return self._doubt(suspect, *parts, cell=cell)
+    def place_of(self, number: int, row: int = 0) -> str:
+        """To start a message with."""
+        if self.lines is not None:
+            return on_line(self.lines.item(number, row))
+        return f"grid {number}: " if len(self) > 1 else ""
 
-    def _doubt(
-        self, suspect: int | None, *parts: str, cell: tuple[int, int] | None = None
+    def _fault(
+        self, place: tuple[int, ...], complaint: str, suspects: Sequence[int] = ()
     ) -> FormatError:
-        if suspect is None or not self.written:
-            return FormatError(*parts, cell=cell)
-        mark = self._mark(suspect)
-        return FormatError(*parts, cell=cell, mark=mark, advice=advice_for(mark))
+        """About one cell. A mark with one of the `suspects`, or else its own, may be misread."""
+        number, row, col = place
+        code, start = self.codes.item(place), self.place_of(number, row)
+        mark = self.legend.marks.get(code, chr(code))
+        name = "an empty cell" if mark == " " else f"{mark!r:.40}"
+        if len(mark) > 1 and mark.isalpha():
+            parts = f"{start}{name} is not one cell: at ", f" it {complaint}"
+        else:
+            parts = f"{start}{name} at ", f" {complaint}"
+        suspect = self[number]._first_mark(suspects) if suspects else self.legend.marks.get(code)
+        return self._doubt(suspect, *parts, cell=(row, col))
 
-    def _suspect(self, meanings: bytes) -> int:
-        return next((at for at in map(self.cells.find, meanings + b"E") if at >= 0), 0)
+    def _first_mark(self, meanings: Sequence[int]) -> str | None:
+        """One that has the first of the meanings that occurs, or else that of a safe cell."""
+        codes = (code for meaning in (*meanings, SAFE) for code in self.codes_for(meaning))
+        found = next((code for code in codes if code in self.codes), self.codes.item(0))
+        return self.legend.marks.get(found)
 
-    def _mark(self, at: int) -> str:
-        row, col = divmod(at, self.cols)
-        return self.written[row][1][col] if self.written else chr(self.cells[at])
-
-
-class Document(NamedTuple):
-    grids: Sequence[FileGrid]
-    click: tuple[int, int] | None = None
-    format: str = ""
-    tapes: Sequence[Callable[[], Tape]] = ()
-    """In a recording, what decodes the mouse events of each grid's game."""
-
-    @classmethod
-    def of_game(
-        cls, grid: FileGrid, click: tuple[int, int] | None = None, bbbv: int = 0
-    ) -> "Document":
-        """A layout, checked against its total and its 3BV. A 3BV of 0 is none."""
-        mines = grid.layout()
-        if bbbv and bbbv != (found := numbers.bbbv_of(mines, grid.shape[1])):
-            raise FormatError(f"it states a 3BV of {bbbv}, but its layout has {found}")
-        return cls([grid], click)
-
-    def game_numbers(self) -> range:
-        if not self.tapes:
-            raise FormatError(f"its format is {self.format}, which holds no recording of a game")
-        return range(len(self.tapes))
-
-    def only_grid(self) -> FileGrid:
-        if len(self.grids) != 1:
-            raise FormatError(f"expected one board, but found {len(self.grids)}")
-        return self.grids[0]
+    @staticmethod
+    def _doubt(mark: str | None, *parts: str, cell: Cell | None = None) -> FormatError:
+        return FormatError(*parts, cell=cell, mark=mark, advice=advice_for(mark) if mark else "")
 
 
-def _first_of(cells: bytes, meanings: bytes) -> int | None:
-    return min((at for at in map(cells.find, meanings) if at >= 0), default=None)
+def neighbours_in(mask: Mask) -> View:
+    counts = np.empty(mask.shape, np.int8)
+    count_neighbours(mask, counts)
+    return counts
 
 
 def _check_not_empty(rows: int, cols: int) -> None:
     if not rows * cols:
         raise FormatError(f"the header gives an empty board, {cols} wide by {rows}")
-
-
-@contextmanager
-def naming(path: str) -> Iterator[None]:
-    """Put a file's name, if it has one, in front of the format errors that it causes."""
-    try:
-        yield
-    except FormatError as error:
-        if path:
-            error._locate(path)
-        raise
-
-
-def on_line(line: int) -> str:
-    return f"line {line}: " if line else ""
-
-
-def cut(cells: str, cols: int) -> list[str]:
-    return [cells[first : first + cols] for first in range(0, len(cells), cols)]
-
-
-def check_header(line: int, rows: int, cols: int) -> None:
-    if not 0 < rows * cols <= MOST_CELLS:
-        raise FormatError(
-            f"{on_line(line)}the header gives {rows} rows by {cols} columns, "
-            f"but a board has from 1 to {MOST_CELLS} cells"
-        )
-
-
-def check_width(line: int, row: int, found: int, expected: int, source: str) -> None:
-    if found != expected:
-        raise FormatError(on_line(line), f" has {found} cells, but {source} {expected}", row=row)
-
-
-def only_layout(layouts: Sequence[Rows], name: str) -> Rows:
-    if len(layouts) != 1:
-        raise FormatError(
-            f"{name} holds one layout, not {len(layouts)}: use text, json, counted or link"
-        )
-    return layouts[0]

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from fastmines import _formats as formats
-from fastmines._formats.arrays import position_of
-from fastmines._formats.grids import Document, FileGrid, Kind, naming
-from fastmines._formats.marks import marks_from
+from fastmines._formats.documents import Document
+from fastmines._formats.grids import UNSURE, Grids, Kind
+from fastmines._formats.marks import COVERED, MINE, marks_from
+from fastmines._formats.places import naming
+from fastmines._formats.positions import position_of
+from fastmines._formats.source import Options, Source
 from fastmines._web.advice import named
 from fastmines._web.positions import as_position
 from fastmines._web.reviews import listed, reviewed
@@ -25,15 +29,15 @@ _LAYOUTS_NOTE = "A layout among them is shown with every cell hidden: it has no 
 def read_position(data: bytes, name: str, marks: str) -> Json:
     """`mines` is None if the file gives no total."""
     with _errors_for_the_page(name):
-        return _position_in(formats.parse(data, name, None, marks_from([marks])).only_grid())
+        return _position_in(_parsed(data, name, marks).only_grid())
 
 
 def open_file(data: bytes, name: str, marks: str) -> Json:
     """A position, a review if there is more to see, and notes on what one might not expect."""
     with _errors_for_the_page(name):
-        document = formats.parse(data, name, None, marks_from([marks]))
-        for grid in document.grids:
-            check_playable(*grid.shape)
+        document = _parsed(data, name, marks)
+        for grids in document.stacks:
+            check_playable(*grids.shape)
         games, notes = _games_in(document)
         reading = reviewed(games) if games else _boards_in(document)
     if marks.strip() and _cells_of(document) != _cells_without_marks(data, name):
@@ -41,10 +45,17 @@ def open_file(data: bytes, name: str, marks: str) -> Json:
     return reading | {"notes": notes + reading["notes"]}
 
 
+def _parsed(data: bytes, name: str, marks: str) -> Document:
+    """The page's field of marks stays filled from file to file, so it holds only where it can."""
+    options, format = Options.checked(marks_from([marks])), formats.format_of(Source(data, name))
+    takes_marks = "marks" in formats.FORMATS[format].options
+    return formats.parse(data, name, format, options if takes_marks else Options())
+
+
 def _games_in(document: Document) -> tuple[dict[str, Recording], list[str]]:
     """The games that can be replayed, as `reviewed` takes them, and a note on any others."""
     games, faults, is_set = {}, [], len(document.tapes) > 1
-    for number, (grid, tape) in enumerate(zip(document.grids, document.tapes, strict=False), 1):
+    for number, (grid, tape) in enumerate(zip(document.stacks, document.tapes, strict=False), 1):
         try:
             recording = Recording._of(Document([grid], tapes=[tape]), 0)
         except FormatError as error:
@@ -58,32 +69,32 @@ def _games_in(document: Document) -> tuple[dict[str, Recording], list[str]]:
 
 
 def _boards_in(document: Document) -> Json:
-    if len(document.grids) > 1:
-        reading = listed(_each_position_in(document), len(document.grids))
+    if document.grid_count > 1:
+        reading = listed(_each_position_in(document), document.grid_count)
     else:
         reading = {"position": _position_in(document.only_grid()), "notes": []}
-    if b"M" in document.grids[0].cells and set(reading["position"]["cells"]) == {"#"}:
-        reading["notes"].append(_LAYOUT_NOTE if len(document.grids) == 1 else _LAYOUTS_NOTE)
+    if document.stacks[0][0].has(MINE, COVERED) and set(reading["position"]["cells"]) == {"#"}:
+        reading["notes"].append(_LAYOUT_NOTE if document.grid_count == 1 else _LAYOUTS_NOTE)
     return reading
 
 
 def _each_position_in(document: Document) -> Iterator[Json]:
-    for number, grid in enumerate(document.grids, 1):
+    for number, grid in enumerate(document.grids(), 1):
         with naming(f"board {number}"):
             position = _position_in(grid)
         yield position
 
 
-def _position_in(grid: FileGrid) -> Json:
+def _position_in(grid: Grids) -> Json:
     check_playable(*grid.shape)
-    if b"H" in grid.cells or b"F" in grid.cells:
+    if grid.has(*UNSURE) and grid.legend.kind is not Kind.LETTERS:
         # Not refused for a number that cannot be met: the page shows it, to be corrected.
-        grid = grid._replace(kind=Kind.POSITION)
+        grid = replace(grid, legend=grid.legend._replace(kind=Kind.POSITION))
     return as_position(*position_of(grid, needs_total=False))
 
 
 def _cells_of(document: Document) -> list[bytes]:
-    return [grid.cells for grid in document.grids]
+    return [grids.translated(grids.legend.meanings).tobytes() for grids in document.stacks]
 
 
 def _cells_without_marks(data: bytes, name: str) -> list[bytes] | None:

@@ -1,19 +1,20 @@
 """The board files that commands read."""
 
 import argparse
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fastmines import _formats as formats
 from fastmines._formats.disk import read_file, read_stream
-from fastmines._formats.grids import Document, naming
+from fastmines._formats.documents import Document
 from fastmines._formats.marks import marks_from
+from fastmines._formats.places import naming
+from fastmines._formats.positions import Position, position_of
+from fastmines._formats.source import Options, Shape
 from fastmines.errors import BadInput
-
-if TYPE_CHECKING:
-    from fastmines._core.types import View
 
 FILE_HELP = "a board file, or - for standard input"
 
@@ -27,8 +28,14 @@ class _AddMark(argparse.Action):
             raise argparse.ArgumentError(self, str(error)) from None
 
 
+def _shape(text: str) -> Shape:
+    if not (sides := re.fullmatch("([1-9][0-9]{0,8})[xX×]([1-9][0-9]{0,8})", text)):
+        raise argparse.ArgumentTypeError(f"expected ROWSxCOLS, such as 16x30, not {text!r:.40}")
+    return int(sides[1]), int(sides[2])
+
+
 def add_format_option(parser: argparse.ArgumentParser) -> None:
-    """`--format`, `--mark` and `--key`, for `reading`."""
+    """`--format`, `--mark`, `--key` and `--shape`, for `reading`."""
     parser.add_argument(
         "--format", choices=formats.FORMATS, help="the input's; default: by suffix and content"
     )
@@ -41,6 +48,12 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
         "For a mark that starts with a dash, write --mark=-1=mine",
     )
     parser.add_argument("--key", metavar="NAME", help="which grid of a JSON object to read")
+    parser.add_argument(
+        "--shape",
+        type=_shape,
+        metavar="ROWSxCOLS",
+        help="of each board, if a line holds a whole one",
+    )
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -57,20 +70,18 @@ def add_position_options(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def reading(
-    path: str, format: str | None, marks: Mapping[str, str] | None = None, key: str | None = None
-) -> Iterator[Document]:
+def reading(path: str, arguments: argparse.Namespace) -> Iterator[Document]:
     """Format errors within the block name the file too."""
+    options = Options.checked(arguments.marks, arguments.key, arguments.shape)
     with naming("standard input" if path == "-" else path):
-        data = read_stream(sys.stdin.buffer) if path == "-" else read_file(path)
-        yield formats.parse(data, path, format, marks, key)
+        yield formats.parse(_bytes_at(path), path, arguments.format, options)
 
 
-def read_position_argument(
-    arguments: argparse.Namespace, *, needs_total: bool = True
-) -> tuple["View", int | Any]:
+def _bytes_at(path: str) -> bytes:
+    return read_stream(sys.stdin.buffer) if path == "-" else read_file(path)
+
+
+def read_position_argument(arguments: argparse.Namespace, *, needs_total: bool = True) -> Position:
     """The view and the mine total that the options of `add_position_options` give."""
-    from fastmines._formats.arrays import position_of  # `reveal` starts without NumPy
-
-    with reading(arguments.file, arguments.format, arguments.marks, arguments.key) as document:
+    with reading(arguments.file, arguments) as document:
         return position_of(document.only_grid(), arguments.mines, needs_total=needs_total)

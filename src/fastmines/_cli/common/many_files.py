@@ -6,13 +6,15 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from fastmines import _formats as formats
 from fastmines._cli.common.input import reading
 from fastmines._cli.common.output import FAILED, print_json, print_table, printable, report_error
 from fastmines._cli.common.progress import progress_bar
-from fastmines._formats.grids import Document
+from fastmines._formats.documents import Document
+from fastmines._formats.source import suffix_of
 from fastmines.errors import BadInput, FormatError, WrongValue
 
 Row = dict[str, Any]
@@ -47,7 +49,7 @@ class Walk:
         with progress_bar("files", 0, len(files)) as advance:
             for file in files:
                 try:
-                    with reading(file, given.format, given.marks, given.key) as document:
+                    with reading(file, given) as document:
                         yield file, document
                 except (FormatError, OSError) as error:
                     self._fail(error)
@@ -72,7 +74,7 @@ class Walk:
         for folder, subfolders, names in os.walk(top, onerror=self._fail):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for path in (os.path.join(folder, n) for n in sorted(names) if not n.startswith(".")):
-                if not (self._arguments.format or formats.suffix_of(path) in self._suffixes):
+                if not (self._arguments.format or suffix_of(path) in self._suffixes):
                     passed_over.append(path)
                 elif not os.path.isfile(path):  # opening a pipe would wait for ever
                     self._fail(f"{path}: not a regular file")
@@ -104,8 +106,10 @@ def _print_csv(names: list[str], rows: Iterable[Row]) -> None:
     print(",".join(names))
     # Names are quoted, so that a semicolon in one cannot start a field in any locale.
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    for file, *figures in ([row[name] for name in names] for row in rows):
-        writer.writerow([_as_text(printable(file)), *figures])
+    figures_of = itemgetter(*names[1:])
+    for file, own in groupby(rows, itemgetter(names[0])):
+        name = _as_text(printable(file))
+        writer.writerows((name, *figures_of(row)) for row in own)
 
 
 def _as_text(name: str) -> str:

@@ -90,12 +90,12 @@ def print_in_colour(renderable: object) -> None:
     Console(soft_wrap=True, no_color=False).print(renderable)
 
 
-def print_grid(rows: Iterable[Sequence[str]]) -> None:
-    """Print a row a line. Rich is not used here: importing it would double the start-up time."""
-    colours = _LETTER_COLOURS if wants_colour() else {}
-    coloured = {ord(letter): f"\x1b[{code}m{letter}\x1b[0m" for letter, code in colours.items()}
-    for row in rows:
-        print("".join(row).translate(coloured))
+def print_letters(text: str) -> None:
+    """Lines of cells. Rich is not used here: it takes long to import, and longer to colour them."""
+    if wants_colour():
+        colours = _LETTER_COLOURS.items()
+        text = text.translate({ord(cell): f"\x1b[{code}m{cell}\x1b[0m" for cell, code in colours})
+    sys.stdout.write(text)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 0) -> None:

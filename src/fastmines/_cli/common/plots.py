@@ -51,7 +51,7 @@ class Plot:
             self.figure.savefig(picture, format=self.suffix[1:])
         except RuntimeError as error:  # a format's own program is missing, as TeX for PGF
             raise OSError(f"{self.file}: {error}") from None
-        write_file(self.file, picture.getvalue())
+        write_file(self.file, [picture.getvalue()])
 
     def _win_rate_by_bbbv(self, result: Result, games: Counts, wins: Counts) -> str:
         """`games` and `wins` are indexed by 3BV."""

@@ -2,15 +2,15 @@
 
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from fastmines import _formats as formats
 from fastmines._cli.common.output import print_json, report_error
 from fastmines._core.types import Layout
-from fastmines._formats.arrays import encode
 from fastmines._formats.disk import write_file
-from fastmines._formats.grids import naming
+from fastmines._formats.places import naming
+from fastmines._formats.printing import encode
 from fastmines.errors import WrongValue
 
 
@@ -26,17 +26,17 @@ class Destination:
         with naming(path):
             self.writer = formats.writer_for(path, format)
 
-    def write(self, layouts: Iterable[Layout], summary: dict[str, Any]) -> None:
+    def write(self, stacks: Sequence[Layout], summary: dict[str, Any]) -> None:
         with (
             naming("standard output" if self.path == "-" else self.path),
             warnings.catch_warnings(record=True, action="always", category=UserWarning) as caveats,
         ):
-            data = encode(self.writer, layouts)
+            pieces = encode(self.writer, stacks)
         for caveat in caveats:
             report_error(f"warning: {caveat.message}")
         if self.path == "-":
-            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.writelines(pieces)
             return
-        write_file(self.path, data)
+        write_file(self.path, pieces)
         if self.wants_json:
             print_json({"file": self.path, **summary})

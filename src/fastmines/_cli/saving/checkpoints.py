@@ -93,7 +93,7 @@ class Checkpoint(ExitStack):
         self.claim()
         run = self._run() | {"the version of fastmines": __version__}
         saved = {"format": FORMAT, "run": run, "progress": progress}
-        write_file(self.path, _as_json(saved | {"digest": _digest(saved)}) + b"\n")
+        write_file(self.path, [_as_json(saved | {"digest": _digest(saved)}), b"\n"])
         self.holds_this_run = True
 
     def set_aside(self, layouts: int) -> str:

@@ -1,0 +1,113 @@
+"""Lines of numbers above a grid: a count of cases, a size and a total."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, islice, takewhile
+
+from fastmines._formats.alphabets import is_cell
+from fastmines._formats.pasted.sheets import FIELD, fields_of, words_of
+from fastmines._formats.source import Shape
+
+Header = list[list[int]]
+"""The numbers on each of its lines."""
+
+SIZE = re.compile(r"[0-9]{1,9} ?[x×] ?[0-9]{1,9}(?:[ /][0-9]{1,9})?")
+# Only a size starts with a zero, as in `08 08`. Anything else that does is a row.
+_NUMBERS = re.compile(r"0|[1-9][0-9]{0,8}|0?[1-9][0-9]{0,8}( [0-9]{1,9}){1,3}")
+_MOST_LINES = 4
+
+_AFTER_CASES = [
+    "rows cols",
+    "rows cols total",
+    "rows cols / total",
+    "rows / cols",
+    "rows / cols / total",
+    "side",
+    "side / total",
+    "total",
+]
+# A slash starts a new line. The first form that fits is the one that is meant.
+_FORMS = [
+    [line.split() for line in form.split("/")]
+    for form in [
+        "cases",
+        *(f"cases / {rest}" for rest in _AFTER_CASES),
+        *_AFTER_CASES,
+        "cases rows cols",
+        "cases rows cols total",
+    ]
+]
+
+
+def numbers_on(line: str) -> list[int]:
+    """None, if the line has anything else."""
+    words = words_of(line)
+    is_numbers = _NUMBERS.fullmatch(words) or SIZE.fullmatch(words)
+    return [int(number) for number in re.findall("[0-9]+", words)] if is_numbers else []
+
+
+def fitted(header: Header, shape: Shape, cases: int) -> dict[str, int] | None:
+    """The header's numbers by their names, if they can speak of such a grid among so many."""
+    rows, cols = shape
+    for form in _FORMS:
+        if list(map(len, form)) != list(map(len, header)):
+            continue
+        named = dict(zip(chain(*form), chain(*header), strict=True))
+        side = named.get("side")
+        size = named.get("rows", side), named.get("cols", side)
+        if (
+            size in [(rows, cols), (cols, rows), (None, None)]
+            and named.get("cases", cases) == cases
+            and named.get("total", 0) <= rows * cols
+        ):
+            return named
+    return None
+
+
+def sized_header_at(lines: Sequence[str], at: int) -> tuple[list[int], int] | None:
+    """The most lines from `at` that give the size of the rows below, and where those rows stop."""
+    filled = list(islice((n for n in range(at, len(lines)) if lines[n]), _MOST_LINES + 1))
+    numbers = list(takewhile(bool, (numbers_on(lines[n]) for n in filled[:-1])))
+    for count in range(len(numbers), 0, -1):
+        if height := _height_under(numbers[:count], lines, filled[count]):
+            return filled[:count], filled[count] + height
+    return None
+
+
+def _height_under(header: Header, lines: Sequence[str], top: int) -> int:
+    """That of a grid which the header gives the size of, or 0."""
+    numbers = set(chain(*header))
+    for rows in sorted(numbers, reverse=True):
+        for cols in _widths(lines[top]) & numbers:
+            named = fitted(header, (rows, cols), cases=header[0][0])
+            if not named or not named.keys() & {"rows", "side"}:
+                named = fitted(header, (rows, cols), cases=-1)
+            is_sized = named and named.keys() & {"rows", "side"} and top + rows <= len(lines)
+            if is_sized and all(cols in _widths(lines[n]) for n in range(top, top + rows)):
+                return rows
+    return 0
+
+
+def cells_on(line: str) -> Sequence[str]:
+    """As far as one line shows them: fields, words, or else characters."""
+    if FIELD in line:
+        return [field.strip() or " " for field in fields_of(line)]
+    words = line.split()
+    return words if len(words) > 1 else line.strip()
+
+
+def _widths(line: str) -> set[int]:
+    """All that it may have. Blanks may be cells or padding, and `-1` alone is one cell."""
+    cells = cells_on(line)
+    widths = {len(cells), len(cells) - cells.count(" ")}
+    if FIELD not in line:
+        widths.add(len(line))
+    if line.strip() and is_cell(words_of(line)):
+        widths.add(1)
+    return widths - {0}
+
+
+def looks_like(line: str, row: str) -> bool:
+    """Whether it has as many cells, parted in the same way."""
+    cells, others = cells_on(line), cells_on(row)
+    return len(cells) == len(others) and type(cells) is type(others)

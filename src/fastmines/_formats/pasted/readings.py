@@ -1,0 +1,113 @@
+"""Proposes readings of a text, and lets the game judge them.
+
+A *trim* takes something off a sheet: labels, a frame, or headings. A *reading* is what some trims
+leave, cut into cells. It stands if its grids are rectangles, every mark has a meaning, any stated
+size and total fit, and every number is possible. The first that stands is the result.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from fastmines._formats.coding import check_marks, check_not_flattened, grids_in
+from fastmines._formats.grids import Grids
+from fastmines._formats.marks import UNKNOWN
+from fastmines._formats.pasted.cutting import cut
+from fastmines._formats.pasted.edges import check_edges
+from fastmines._formats.pasted.frames import without_frame
+from fastmines._formats.pasted.headings import with_facts, without_headings
+from fastmines._formats.pasted.labels import without_labels
+from fastmines._formats.pasted.sheets import FIELD, Sheet, sheet_of
+from fastmines._formats.positions import hides_mines
+from fastmines._formats.source import Source
+from fastmines.errors import FormatError
+
+# A line, or a few lone numbers, with a gap below. They could be a grid, but hardly a first one.
+_APART = re.compile(r"\s*+(?:.+|(?:[0-9]+\s*?\n){1,2}[0-9]+[^\S\n]*)\n\s*?\n\s*\S")
+# The columns' numbers of a narrow frame of pandas, above truth values or floats.
+_NARROW_FRAME = re.compile(rf"(?i)0{FIELD}?(?:1{FIELD})?\n(?:true|false|-?[0-9]+\.0)")
+
+
+class _Step(IntEnum):
+    """Where a reading fell. The one that got furthest names the cause."""
+
+    RECTANGLE = auto()
+    MARKS = auto()
+    HEADINGS = auto()
+    NUMBERS = auto()
+    EDGES = auto()  # it is only in doubt, so this is the last even though it is checked early
+
+
+class _Fall(NamedTuple):
+    step: _Step
+    error: FormatError
+    stacks: list[Grids]
+
+
+def grids_in_text(source: Source, *, is_table: bool = False) -> list[Grids]:
+    """If only their marks or numbers are wrong, that is for whoever takes the grids to say."""
+    falls = []
+    for sheet in _proposals(sheet_of(source.text, source.options.marks, is_table)):
+        outcome = _judged(sheet, source)
+        if not isinstance(outcome, _Fall):
+            return outcome
+        falls.append((outcome.step, len(sheet.headings) + sheet.is_ruled, outcome))
+    *_, furthest = max(falls, key=lambda fall: fall[:2])
+    if furthest.step not in (_Step.MARKS, _Step.NUMBERS):
+        raise furthest.error
+    check_marks(furthest.stacks)
+    return furthest.stacks
+
+
+def _proposals(sheet: Sheet) -> Iterator[Sheet]:
+    """In the order of their lead: a line that can be a row is one, unless it stands apart."""
+    seen = []
+    for proposal in _trimmed(sheet):
+        if proposal not in seen:
+            seen.append(proposal)
+            yield proposal
+
+
+def _trimmed(sheet: Sheet) -> Iterator[Sheet]:
+    if not (_APART.match(sheet.text) or _NARROW_FRAME.match(sheet.text)):
+        yield sheet
+    labelled = without_labels(sheet)
+    for table in [labelled] if labelled is sheet else [labelled, sheet]:
+        body = without_frame(table)
+        titled = without_headings(body, has_numbers=False)
+        if not _APART.match(titled.text):
+            yield titled
+        yield without_headings(body, has_numbers=True)
+        yield titled
+    yield sheet
+
+
+def _judged(sheet: Sheet, source: Source) -> list[Grids] | _Fall:
+    coded, stacks, step = cut(sheet), [], _Step.RECTANGLE
+    try:
+        stacks = grids_in(coded, source.options)
+        step = _Step.EDGES
+        check_edges(stacks[0][0], sheet)
+        check_not_flattened(stacks, source.options)
+        step = _Step.HEADINGS if _are_known(stacks) else _Step.MARKS
+        stacks = with_facts(stacks, sheet.headings, source.text)
+        for grids in stacks:
+            grids.check_known()
+        step = _Step.NUMBERS
+        for grids in stacks:
+            _check_numbers(grids)
+    except FormatError as error:
+        return _Fall(step, error, stacks)
+    return stacks
+
+
+def _are_known(stacks: list[Grids]) -> bool:
+    return not stacks[0].codes_for(UNKNOWN)
+
+
+def _check_numbers(grids: Grids) -> None:
+    if hides_mines(grids):
+        grids.check_room([facts.total for facts in grids.facts])
+    else:
+        grids.check_layouts()

@@ -1,0 +1,116 @@
+"""Text on its way to being grids, and its split into fields."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from fastmines._formats.alphabets import is_cell
+from fastmines._formats.lines import Line, characters_in, has_words
+from fastmines._formats.marks import Marks
+from fastmines.errors import FormatError
+
+FIELD = "\x1f"
+"""Ends each field of a line that has fields. No file has it, and `str.split` takes it as a space."""
+BARS = "|│┃║"
+_BAR = re.compile(f"[{BARS}]")
+_RULE = re.compile(r"[-=+_:\s\u2500-\u257f]*")
+_DELIMITERS = ";\t,"  # beside either of the others, a comma is part of a number
+_LAST_LINES, _LAST_ROWS = 20, 3
+
+
+@dataclass(frozen=True)
+class Sheet:
+    text: str
+    marks: Marks
+    """The caller's."""
+    numbers: Sequence[int] | None = None
+    """The line of the file that each of its own comes from, unless that is the same."""
+    headings: Sequence[Line] = ()
+    """Titles, headers and totals that have been taken off."""
+    is_ruled: bool = False
+    """A frame or labels have shown where its rows begin and end, so no blank is padding."""
+
+    @cached_property
+    def characters(self) -> set[str]:
+        return characters_in(self.text)
+
+    def lines(self) -> list[Line]:
+        return list(zip(self.numbers or count(1), self.text.split("\n"), strict=False))
+
+    def with_lines(self, lines: Sequence[Line], **changes: Any) -> "Sheet":
+        text = "\n".join([line for _, line in lines])
+        return replace(self, text=text, numbers=[number for number, _ in lines], **changes)
+
+
+def sheet_of(text: str, marks: Marks, is_table: bool) -> Sheet:
+    """Split into fields, if a delimiter parts its cells or it is a table by its format."""
+    delimiter = _delimiter_of(text, {} if is_table else marks)
+    if not (delimiter or is_table):
+        return Sheet(text, marks)
+    reader = csv.reader(text.split("\n"), delimiter=delimiter or ",", skipinitialspace=True)
+    try:
+        lines = [(reader.line_num, _line_of(fields, is_table)) for fields in reader]
+    except csv.Error as error:
+        raise FormatError(f"line {reader.line_num}: {error}") from None
+    return Sheet("", marks).with_lines(lines)
+
+
+def _line_of(fields: list[str], is_table: bool) -> str:
+    if len(fields) > 1:
+        return joined(fields)
+    text = "".join(fields)
+    return joined(fields) if is_table and text.strip() else text
+
+
+def _delimiter_of(text: str, marks: Marks) -> str | None:
+    """The last rows tell, as a title may have commas of its own."""
+    candidates = [sign for sign in _DELIMITERS if sign in text and sign not in marks]
+    if not candidates:
+        return None
+    last_lines = text.rstrip().rsplit("\n", _LAST_LINES)[-_LAST_LINES:]
+    unquoted = [re.sub('"[^"]*"', "0", line) for line in last_lines if line.strip()]
+    rows = [line for line in unquoted if not has_words(line)][-_LAST_ROWS:] or unquoted[-1:]
+    for sign in candidates:
+        if any(sign in row.strip() for row in rows):
+            return sign
+    # Tabs at the ends of a row are padding, unless the row is one cell among empty ones.
+    is_sparse = all(is_cell(row.strip()) for row in rows)
+    return "\t" if "\t" in candidates and is_sparse else None
+
+
+def joined(fields: Sequence[str]) -> str:
+    return FIELD.join(fields) + FIELD
+
+
+def fields_of(line: str) -> list[str]:
+    """Of a line that has fields, and else its words."""
+    return line.split(FIELD)[:-1] if FIELD in line else line.split()
+
+
+def cells_between_bars(line: str) -> list[str]:
+    """Its words, and a space for each field, or place between two bars, that is empty."""
+    fields = fields_of(line) if FIELD in line else _BAR.split(line.strip().strip(BARS))
+    return [word for field in fields for word in field.split() or [" "]]
+
+
+def without_bars(line: str) -> str:
+    """All else stays in its column."""
+    return _BAR.sub(" ", line)
+
+
+def words_of(line: str) -> str:
+    """With one space between each two, whatever parted them."""
+    return " ".join(line.split())
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip() and FIELD not in line  # empty fields may be cells
+
+
+def is_rule(line: str) -> bool:
+    """A line across a table, or one that is empty."""
+    return bool(_RULE.fullmatch(without_bars(line)))

@@ -1,0 +1,1 @@
+"""Recordings of games. Each gives a layout, and a tape of what the mouse did."""
