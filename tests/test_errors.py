@@ -37,7 +37,7 @@ def test_only_a_check_of_our_own_calls_raises_a_plain_built_in_error():
         if path.suffix in (".py", ".pyx") and "_gate" not in path.parts
         if re.search(r"\b(Type|Value|Index)Error\(", path.read_text("utf-8"))
     }
-    caught_at_once = {"_cli/gate.py", "_formats/npy.py"}
+    caught_at_once = {"_cli/gate.py", "_formats/exact/npy.py"}
     checks_of_our_calls = {
         "agents/given",
         "analysis/analyst",

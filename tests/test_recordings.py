@@ -185,9 +185,8 @@ def test_a_set_holds_wins_losses_and_restarts(tmp_path):
 
 def test_rawvf_is_read_as_the_reference_parser_writes_it():
     data = replays.rawvf(ROWS, EVENTS, header="RAW_Time: 5.000 \nRAW_3BV: 3")
-    data = data.replace(b"Board:\n", b"").replace(
-        b"pressed 1 1", b"Cell opened (Number 1) 2 3\n0.000 Solved 3BV: 1 of 3"
-    )
+    data = data.replace(b"Board:\n", b"").replace(b"pressed 1 1", b"0.000 Solved 3BV: 1 of 3")
+    data += b"\nCell opened (Number 2) 4 2"
     assert one(data).clicks == one(replays.played(ROWS, CLICKS)).clicks
 
 
@@ -235,8 +234,7 @@ def test_a_cut_recording_is_refused_and_keeps_its_layout(name, write, options):
 
 
 def replays_layout(data, name):
-    grid = formats.parse(data, name).only_grid()
-    return np.frombuffer(grid.layout(), np.bool_).reshape(grid.shape)
+    return formats.parse(data, name).only_grid().layouts[0]
 
 
 @each_format

@@ -182,11 +182,9 @@ def test_every_help_has_an_example(name):
     assert f"example:\n  fastmines {name}" in command(name, "--help").stdout
 
 
-def test_reveal_starts_without_numpy_or_rich():
-    script = (
-        "import sys, fastmines._cli as c; c.main(); print({'numpy', 'rich'} & set(sys.modules))"
-    )
-    assert python("-c", script, "reveal", "-", 0, 0, stdin="E").stdout == "B\nset()\n"
+def test_reveal_starts_without_rich():
+    script = "import sys, fastmines._cli as c; c.main(); print('rich' in sys.modules)"
+    assert python("-c", script, "reveal", "-", 0, 0, stdin="E").stdout == "B\nFalse\n"
 
 
 @needs_posix

@@ -72,7 +72,7 @@ def rmv(rows, events, bbbv=0, marks=False, version=1, mode=0, ending=16):
         properties = bytes([marks, 0, mode, 3])
         sections = [b"\nNAME:\xff#3BV:%d#NF:0#\n" % bbbv, b"v", b"\0\0", board, flags, properties]
     else:
-        head, frame, other = b"\1\5", (24,), b"\x1c\0\3\x13\2\2"
+        head, frame, other = b"\1\5", (24,), b"\x1c\0\3\x0b\2\2"
         sections = [b"v", b"\0\0", board, flags, pack("<BxBxHB", marks, mode, bbbv, 24), b"\0\0"]
     # It starts to record after the first press.
     mouse = [event for event in in_pixels(events, *frame) if event[1] != "pf"]

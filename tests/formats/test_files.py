@@ -134,7 +134,7 @@ def test_spaces_blank_lines_and_sizes_mean_what_the_format_says(saved, text, exp
         ("EM\n.*\n", r"line 2: '\.'"),
         ("*1 \n11 \n", "line 1: its spaces may be cells or padding"),
         ("LEVEL\nEEMEE\n", "line 1: this may be a title or a row"),
-        ("0,1,2\nE,E,M\n", "line 1: .*labels"),
+        ("1,2,3\nE,E,M\n", "line 1: .*labels"),
         ("a,b,c\nE,E,M\n", "line 1: .*labels"),
         ("E,E,M\nE,,E\n", "line 2: an empty cell"),
         ("NaN,0,1\n1,0,0\n", "line 1: 'NaN' is not one cell"),

@@ -217,7 +217,9 @@ def test_no_small_layout_of_0_and_1_is_taken_for_labels_or_a_header(separator):
             bits = f"{number:0{rows * cols}b}"
             text = lines_of(re.findall("." * cols, bits), separator.join)
             grid = formats.parse(text.encode()).only_grid()
-            assert (grid.shape, grid.layout()) == ((rows, cols), bytes(map(int, bits))), text
+            assert (grid.shape, grid.layouts.tobytes()) == ((rows, cols), bytes(map(int, bits))), (
+                text
+            )
 
 
 def test_all_that_a_game_prints_reads_back():
@@ -258,7 +260,7 @@ def test_numbers_that_fit_the_grid_are_a_header(saved, header, grid, gap):
         ("3 3 1\n. * .\n. . .\n. . .", [".*. ... ..."]),
         ("3x3\nEEE\nEEE\nEEM", ["... ... ..*"]),
         ("2 3 2\n* * *\n2 3 2", ["... *** ..."]),
-        ("1\n\n0 1\n1 0", ["*", ".* *."]),
+        ("1\n\n0 1\n1 0", [".* *."]),
         ("1 9\n\n" + ".\n" * 9, [". " * 9]),
         ("10 1 0\n\n..........", [".........."]),
         ("1 9\n\n9 1", [".*", "*."]),
@@ -323,7 +325,7 @@ def test_json_lines_is_a_list_of_objects(saved, name):
     games = [{"map": BITS, "mines": 3, "click": [0, 1]}, {"map": BITS[1:], "mines": 2}]
     for text in (lines_of(games, json.dumps), json.dumps(games, indent=1)):
         assert rows_in(saved, text, name) == [ROWS, ROWS[1:]]
-        assert [grid.start for grid in formats.parse(text.encode()).grids] == [(0, 1), None]
+        assert formats.parse(text.encode()).starts() == [(0, 1), None]
     with pytest.raises(FormatError, match="line 3: there is no board"):
         read_layouts(saved(lines_of([*games, {"mines": 1}], json.dumps), name))
 
@@ -368,7 +370,7 @@ def test_a_message_quotes_only_what_the_file_has():
         data = bytearray(rng.choice(samples).encode())
         data[rng.randrange(len(data))] = rng.choice(b"q,'\" \n(]\xa0\xe9-")
         try:
-            formats.parse(bytes(data)).grids[0].layout()
+            formats.parse(bytes(data)).layouts()
         except FormatError as error:
             cause = error.cause
         else:

@@ -5,7 +5,6 @@ import pytest
 
 from fastmines import FormatError, read_layouts
 from fastmines import _formats as formats
-from fastmines._formats.arrays import layout_of
 from tests.formats import replays
 from tests.formats.conftest import as_rows
 from tests.formats.replays import BBBV, EVENTS, REPLAYS, ROWS
@@ -19,7 +18,7 @@ each_replay = pytest.mark.parametrize(
 def test_a_replay_gives_its_layout_and_first_click_with_or_without_its_suffix(name, data, start):
     for path in [name] if "headless" in name else [name, ""]:
         grid = formats.parse(data, path).only_grid()
-        assert (as_rows(layout_of(grid)), grid.start) == (ROWS, start)
+        assert (as_rows(grid.layouts[0]), grid.start) == (ROWS, start)
 
 
 @each_replay
@@ -29,7 +28,7 @@ def test_a_cut_replay_is_refused_unless_only_its_recording_is_lost(name, data, s
             grid = formats.parse(
                 data[:size], name, "tatham" if ".txt" in name else None
             ).only_grid()
-            assert as_rows(layout_of(grid)) == ROWS
+            assert as_rows(grid.layouts[0]) == ROWS
             assert grid.start in (start, None)
             assert not name.endswith(".txt")
 
@@ -40,7 +39,7 @@ def test_a_corrupt_replay_raises_nothing_but_format_errors(name, data, start):
     for at in range(len(data)):
         try:
             changed = data[:at] + bytes([data[at] ^ rng.randrange(1, 256)]) + data[at + 1 :]
-            layout_of(formats.parse(changed, name).only_grid())
+            formats.parse(changed, name).layouts()
         except FormatError:
             refused += 1
     assert refused
@@ -83,7 +82,7 @@ def test_a_replay_that_contradicts_itself_is_refused(saved, data, message):
 @pytest.mark.parametrize("line", ["*****", "...", "0: none", "Events: 17", "RAW_Time: 1\n" * 2])
 def test_other_lines_in_the_header_of_a_rawvf_are_passed_over(line):
     grid = formats.parse(replays.rawvf(ROWS, EVENTS, header=line)).only_grid()
-    assert (as_rows(layout_of(grid)), grid.start) == (ROWS, replays.START)
+    assert (as_rows(grid.layouts[0]), grid.start) == (ROWS, replays.START)
 
 
 @pytest.mark.parametrize("version", [2, 4])
@@ -95,7 +94,7 @@ def test_an_evf_is_checked_against_its_total_and_3bv(saved, version):
 
 def test_masked_game_ids_are_unmasked_and_each_keeps_its_start():
     text = b"9x9:4,4,mb071b49fbd1cb6a0d5868\n9:3,4,004000007c00010022080\n"
-    masked, unmasked = formats.parse(text).grids
-    assert as_rows(layout_of(masked)) == as_rows(layout_of(unmasked))
-    assert as_rows(layout_of(masked))[1] == "*........"
+    masked, unmasked = formats.parse(text).grids()
+    assert as_rows(masked.layouts[0]) == as_rows(unmasked.layouts[0])
+    assert as_rows(masked.layouts[0])[1] == "*........"
     assert (masked.start, unmasked.start) == ((4, 4), (4, 3))

@@ -141,7 +141,7 @@ def test_a_review_has_the_librarys_verdicts_and_says_if_it_is_cut_short(monkeypa
 def test_a_damaged_game_leaves_the_others_of_its_set_to_review(monkeypatch):
     data = played(RECORDED_LAYOUT, RECORDED_CLICKS)
     whole, cut = formats.parse(data), formats.parse(data[:-40])
-    three = whole._replace(grids=[*whole.grids] * 3, tapes=[*cut.tapes, *whole.tapes, *cut.tapes])
+    three = whole._replace(stacks=[*whole.stacks] * 3, tapes=[*cut.tapes, *whole.tapes, *cut.tapes])
     monkeypatch.setattr(formats, "parse", lambda *_: three)
     reading = files.open_file(b"", "", "")
     assert {moment["title"][:6] for moment in reading["review"]} == {"Game 2"}

@@ -43,7 +43,7 @@ def _cut_short(text: str) -> FormatError | None:
 
 
 def _other_encoding(text: str, error: FormatError) -> FormatError | None:
-    """A title may have bytes that are not UTF-8, so those are blamed only if the error is theirs."""
+    """A title may have bytes that are not UTF-8, so those are blamed only for their own error."""
     for number, line in () if text.isascii() else filled_lines(text):
         for bad in dict.fromkeys(re.findall("[\udc80-\udcff]", line)):
             if not has_words(line) or re.search(rf"\\u{ord(bad):x}|no board", str(error)):

@@ -184,7 +184,8 @@ class Grids:
     def _check_totals(self, mines: Mask) -> None:
         """Hidden cells and flags are taken as they look only where a total vouches for them."""
         unsure = self.where(*UNSURE)
-        counts, are_unsure = np.count_nonzero(mines, axis=(1, 2)), unsure.any(axis=(1, 2))
+        counts = np.count_nonzero(mines, axis=(1, 2)).tolist()
+        are_unsure = np.count_nonzero(unsure, axis=(1, 2)).tolist()
         for number, facts in enumerate(self.facts or [_NO_FACTS] * len(self)):
             total, count = facts.total, counts[number]
             if total is None and are_unsure[number]:

@@ -36,7 +36,7 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-    codebook, grids, numbers = Codebook(), [], array("q")
+    codebook, grids, numbers = Codebook(), list[str](), array("q")
     lines = (line for line in lines_under_title(source.text, HEADER) if line[1].strip(",;"))
     for number, line in lines:
         if not (header := HEADER.match(line)):

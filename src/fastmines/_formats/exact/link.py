@@ -107,7 +107,7 @@ def _puzzles(cells: bytes, shape: Shape) -> Grids:
 
 def _layouts(digits: bytes, shape: Shape) -> Grids:
     cells = shape[0] * shape[1]
-    values = np.frombuffer(digits.translate(_TO_VALUES), np.uint8) << (8 - _DIGIT_BITS)
+    values = np.frombuffer(digits.translate(_TO_VALUES), np.uint8) << np.uint8(8 - _DIGIT_BITS)
     bits = np.unpackbits(values[:, None], axis=1, count=_DIGIT_BITS)
     padded = bits.reshape(-1, _digits_for(cells) * _DIGIT_BITS)
     return Grids.of_layouts(np.ascontiguousarray(padded[:, :cells]).reshape(-1, *shape))

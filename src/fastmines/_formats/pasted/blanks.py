@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from fastmines._formats.alphabets import CALLED_SAFE, sign_of
@@ -39,16 +40,16 @@ def _check_spaces_among_ones(sheet: Sheet) -> None:
         raise _padding_doubt(min(rows.values()), "safe")
 
 
-def are_zeros(sheet: Sheet, characters: Iterable[str], codebook: Codebook | None = None) -> bool:
+def are_zeros(sheet: Sheet, codebook: Codebook | None = None) -> bool:
     """Among counts a blank may be a count of none. It is, if the grid needs it to be whole.
 
     Each character of the sheet is a cell, and with a `codebook` it is that cell's code.
     """
-    if " " not in characters:
+    if " " not in sheet.characters:
         return False
     signs = _signs_by_character(sheet, codebook)
     present = set(signs.values())
-    if present & _NO_MINE or not present & _CLOSED or (None in present and not codebook):
+    if present & _NO_MINE or not present & _CLOSED or (None in present and codebook is None):
         return False
     rows = sheet.lines()
     stripped = [(number, row.strip(" ")) for number, row in rows]
@@ -64,9 +65,21 @@ def are_zeros(sheet: Sheet, characters: Iterable[str], codebook: Codebook | None
         return False  # no count of none touches what may be a mine
     if sheet.is_ruled:
         return True
-    if "#" in present and not any(row.startswith(" ") for _, row in rows):
-        return False  # open zeros at the right or below would change nothing in a position
+    if "#" in present and codebook is None and not any(row[:1] == " " for _, row in rows):
+        return False  # trailing spaces: as open zeros they would change nothing in a position
     raise _padding_doubt(next(number for number, row in rows if " " in row), "0")
+
+
+def without_padding(sheet: Sheet) -> Sheet:
+    """Where blanks are zeros, a blank margin is none of them if it touches what may be a mine."""
+    lines = sheet.text.split("\n")
+    for _ in ("left", "right"):
+        rows = [row for row in lines if row.strip(" ")]
+        margin = min((len(row) - len(row.lstrip(" ")) for row in rows), default=0)
+        if margin and _signs({row[margin] for row in rows} - {" "}, sheet) & _CLOSED:
+            lines = [row[margin:] for row in lines]
+        lines = [row[::-1] for row in lines]
+    return replace(sheet, text="\n".join(lines))
 
 
 def settled_in_fields(sheet: Sheet, codebook: Codebook) -> Sheet:
@@ -79,7 +92,7 @@ def settled_in_fields(sheet: Sheet, codebook: Codebook) -> Sheet:
     is_doubtful = are_safe and " " not in sheet.marks and "*" not in signs
     if is_doubtful and all(row.find(" ") == len(row) - 1 for _, row in rows):
         raise _padding_doubt(rows[0][0], "safe")  # each row may just end in a delimiter
-    if are_safe or " " in sheet.marks or are_zeros(sheet, sheet.characters, codebook):
+    if are_safe or " " in sheet.marks or are_zeros(sheet, codebook):
         _check_no_gap_under_title(sheet, dict(rows))
         return sheet
     lines = sheet.lines()

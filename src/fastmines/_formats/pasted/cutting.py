@@ -24,8 +24,10 @@ def cut(sheet: Sheet) -> Coded:
         sheet = _coded(sheet, codebook, str.split)
     elif ":" in sheet.characters or any(len(mark) > 1 for mark in sheet.marks):
         sheet = _coded(sheet, codebook, _long_marks_in(sheet))
-    elif " " in sheet.marks or blanks.are_zeros(sheet, sheet.characters):
+    elif " " in sheet.marks:
         sheet = _as_characters(sheet, codebook)
+    elif blanks.are_zeros(sheet):
+        sheet = _as_characters(blanks.without_padding(sheet), codebook)
     else:
         sheet = _as_characters(_stripped(sheet), codebook)
     return Coded(sheet.text, codebook, sheet.numbers)

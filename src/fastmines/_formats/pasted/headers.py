@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, product, takewhile
 
 from fastmines._formats.alphabets import is_cell
+from fastmines._formats.lines import has_words
 from fastmines._formats.pasted.sheets import FIELD, fields_of, words_of
 from fastmines._formats.source import Shape
 
@@ -42,7 +43,7 @@ _FORMS = [
 def numbers_on(line: str) -> list[int]:
     """None, if the line has anything else."""
     words = words_of(line)
-    is_numbers = _NUMBERS.fullmatch(words) or SIZE.fullmatch(words)
+    is_numbers = (_NUMBERS.fullmatch(words) or SIZE.fullmatch(words)) and line[0] != FIELD
     return [int(number) for number in re.findall("[0-9]+", words)] if is_numbers else []
 
 
@@ -77,15 +78,20 @@ def sized_header_at(lines: Sequence[str], at: int) -> tuple[list[int], int] | No
 def _height_under(header: Header, lines: Sequence[str], top: int) -> int:
     """That of a grid which the header gives the size of, or 0."""
     numbers = set(chain(*header))
-    for rows in sorted(numbers, reverse=True):
-        for cols in _widths(lines[top]) & numbers:
-            named = fitted(header, (rows, cols), cases=header[0][0])
-            if not named or not named.keys() & {"rows", "side"}:
-                named = fitted(header, (rows, cols), cases=-1)
-            is_sized = named and named.keys() & {"rows", "side"} and top + rows <= len(lines)
-            if is_sized and all(cols in _widths(lines[n]) for n in range(top, top + rows)):
-                return rows
+    for rows, cols in product(sorted(numbers, reverse=True), _widths(lines[top]) & numbers):
+        if top + rows > len(lines) or not _gives_size(header, (rows, cols)):
+            continue
+        after = lines[top + rows] if top + rows < len(lines) else ""
+        is_last = not after.strip() or numbers_on(after) or has_words(words_of(after))
+        if is_last and all(cols in _widths(lines[n]) for n in range(top, top + rows)):
+            return rows
     return 0
+
+
+def _gives_size(header: Header, shape: Shape) -> bool:
+    """The grids are not counted yet, so its first number may or may not be a count of cases."""
+    readings = (fitted(header, shape, cases) or {} for cases in (header[0][0], -1))
+    return any("rows" in named or "side" in named for named in readings)
 
 
 def cells_on(line: str) -> Sequence[str]:
@@ -109,5 +115,7 @@ def _widths(line: str) -> set[int]:
 
 def looks_like(line: str, row: str) -> bool:
     """Whether it has as many cells, parted in the same way."""
+    if line.startswith(" ") and len(line) == len(row):  # its spaces may be cells
+        return True
     cells, others = cells_on(line), cells_on(row)
     return len(cells) == len(others) and type(cells) is type(others)

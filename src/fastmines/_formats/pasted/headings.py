@@ -4,14 +4,26 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from fastmines._formats.grids import Facts, Grids
 from fastmines._formats.lines import Line
-from fastmines._formats.pasted.headers import SIZE, fitted, looks_like, numbers_on, sized_header_at
+from fastmines._formats.pasted.headers import (
+    SIZE,
+    cells_on,
+    fitted,
+    looks_like,
+    numbers_on,
+    sized_header_at,
+)
 from fastmines._formats.pasted.sheets import Sheet, is_blank, words_of
 from fastmines._formats.pasted.titles import has_own_words, is_title, total_on
 from fastmines._formats.source import Shape
 from fastmines.errors import FormatError
+
+_LINES_COMPARED = (
+    4  # the widest of so many lines is a row, even if the rest of a header is among them
+)
 
 
 def without_headings(sheet: Sheet, *, has_numbers: bool) -> Sheet:
@@ -43,8 +55,9 @@ def _is_other_header(texts: list[str], at: int) -> bool:
     """Numbers with no size, or a wrong one, that are unlike the rows. They are checked later."""
     if not numbers_on(texts[at]):
         return False
-    below = _text_at(texts, at + 1)
-    return not (below.strip() and looks_like(texts[at], _text_at(texts, at + 2) or below))
+    below = list(takewhile(str.strip, texts[at + 1 : at + 1 + _LINES_COMPARED]))
+    widest = max(below, key=lambda line: len(cells_on(line)), default="")
+    return not looks_like(texts[at], widest)
 
 
 def _is_title(sheet: Sheet, lines: list[Line], texts: list[str], at: int) -> bool:
@@ -52,7 +65,7 @@ def _is_title(sheet: Sheet, lines: list[Line], texts: list[str], at: int) -> boo
         return False
     if texts[at].lstrip().startswith("#") and sheet.text.strip() == texts[at].strip():
         return False  # `# 1` alone is a position
-    if sized_header_at(texts, at + 1):
+    if SIZE.fullmatch(words_of(texts[at])) or sized_header_at(texts, at + 1):
         return True
     return is_title(*lines[at], _text_at(texts, at + 1), sheet.marks)
 

@@ -24,19 +24,23 @@ from fastmines._formats.source import Source
 from fastmines.errors import FormatError
 
 # A line, or a few lone numbers, with a gap below. They could be a grid, but hardly a first one.
-_APART = re.compile(r"\s*+(?:.+|(?:[0-9]+\s*?\n){1,2}[0-9]+[^\S\n]*)\n\s*?\n\s*\S")
-# The columns' numbers of a narrow frame of pandas, above truth values or floats.
-_NARROW_FRAME = re.compile(rf"(?i)0{FIELD}?(?:1{FIELD})?\n(?:true|false|-?[0-9]+\.0)")
+_APART = re.compile(
+    rf"""\s*+ (?: .+ | (?:[0-9]++\s*?\n){{1,2}} [0-9]++[^\S\n]*+ )
+         \n[^\S\n]*+\n
+         \s*?[\S{FIELD}]""",
+    re.VERBOSE,
+)
+_SIZE_FIRST = re.compile(r"\s*+[0-9]++x[0-9]++[^\S\n]*+\n")  # and not counts around a mine
 
 
 class _Step(IntEnum):
-    """Where a reading fell. The one that got furthest names the cause."""
+    """Where a reading fell. Of those that fell, the last in this order names the cause."""
 
     RECTANGLE = auto()
     MARKS = auto()
-    HEADINGS = auto()
     NUMBERS = auto()
-    EDGES = auto()  # it is only in doubt, so this is the last even though it is checked early
+    HEADINGS = auto()  # a size that is wrong says more than the same digits as impossible counts
+    EDGES = auto()
 
 
 class _Fall(NamedTuple):
@@ -70,17 +74,19 @@ def _proposals(sheet: Sheet) -> Iterator[Sheet]:
 
 
 def _trimmed(sheet: Sheet) -> Iterator[Sheet]:
-    if not (_APART.match(sheet.text) or _NARROW_FRAME.match(sheet.text)):
-        yield sheet
     labelled = without_labels(sheet)
-    for table in [labelled] if labelled is sheet else [labelled, sheet]:
+    may_be_bare = "x" in sheet.marks or not _SIZE_FIRST.match(sheet.text)
+    if labelled is sheet and may_be_bare and not _APART.match(sheet.text):
+        yield sheet  # as most are, and then no line of it is looked at in Python
+    for table in [sheet] if labelled is sheet else [labelled, sheet]:
         body = without_frame(table)
         titled = without_headings(body, has_numbers=False)
         if not _APART.match(titled.text):
             yield titled
         yield without_headings(body, has_numbers=True)
         yield titled
-    yield sheet
+    if may_be_bare:
+        yield sheet
 
 
 def _judged(sheet: Sheet, source: Source) -> list[Grids] | _Fall:

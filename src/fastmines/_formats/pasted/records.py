@@ -15,6 +15,7 @@ Record = list[Found]
 
 _COLUMN_AND_CLICK = re.compile(r"""\s*\[\s*["'][^\]]*\]\s*\[\d+, ?0\]\s*""")
 _MOST_NAMED = 20
+_MOST_SEARCHED = 2**20  # characters, for a key: one that is spelled with escapes is never found
 
 
 class Entry(NamedTuple):
@@ -29,17 +30,20 @@ def records_in(text: str) -> Iterator[Record]:
     values = values_in(text)
     first = list(islice(values, 2))
     if _are_rows(first) and not _COLUMN_AND_CLICK.fullmatch(text):
-        yield from _grids_of_rows(text, chain(first, values))
-        return
+        return _grids_of_rows(text, chain(first, values))
+    return _gathered(text, chain(first, values))
+
+
+def _gathered(text: str, values: Iterator[Found]) -> Iterator[Record]:
     record: Record = []
-    for found in chain(first, values):
-        if record and not isinstance(found.value, tuple) and (found.name or _may_be_click(found)):
+    for found in values:
+        if record and _goes_with_the_last(found):
             record.append(found._replace(name=found.name or "click"))
             continue
         if record:
             yield record
-        record = list(_entries(text, found._replace(name=""))) if _is_object(found) else [found]
-        record = record or [found]
+        entries = list(_entries(text, found._replace(name=""))) if _is_object(found) else []
+        record = entries or [found]
     yield record
 
 
@@ -51,8 +55,10 @@ def _is_object(found: Found) -> bool:
     return isinstance(found.value, tuple)
 
 
-def _may_be_click(found: Found) -> bool:
-    return found.value is None or (is_list_of(found.value, int) and len(found.value) == 2)
+def _goes_with_the_last(found: Found) -> bool:
+    """Another named value does, and so does what may be a click."""
+    may_be_click = found.value is None or (is_list_of(found.value, int) and len(found.value) == 2)
+    return may_be_click or (bool(found.name) and not _is_object(found))
 
 
 def _are_rows(first: list[Found]) -> bool:
@@ -72,9 +78,9 @@ def _grids_of_rows(text: str, rows: Iterator[Found]) -> Iterator[Record]:
         if re.search(r"\n\s*\n\s*\Z", between):
             yield [grid]
             grid = row._replace(value=[row.value])
-        else:  # `[0][1]` on one line is no column
-            is_apart = len(grid.value[0]) > 1 or "\n" in between
-            grid.value.append(row.value if is_apart and not row.name else None)
+        else:
+            is_index = isinstance(row.value, list) and len(row.value) == 1 and "\n" not in between
+            grid.value.append(None if is_index or row.name else row.value)  # as in `[0][1]`
         previous = row.offset
     yield [grid]
 
@@ -83,7 +89,7 @@ def _entries(text: str, found: Found) -> Iterator[Found]:
     """Those of an object, and of the objects within it."""
     offset = found.offset
     for key, value in found.value:
-        offset = max(offset, text.find(key, offset, offset + 2**20))
+        offset = max(offset, text.find(key, offset, offset + _MOST_SEARCHED))
         entry = Found(f"{found.name}.{key}" if found.name else key, offset, value)
         yield from _entries(text, entry) if _is_object(entry) else [entry]
 

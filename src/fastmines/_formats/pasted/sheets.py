@@ -14,7 +14,7 @@ from fastmines._formats.marks import Marks
 from fastmines.errors import FormatError
 
 FIELD = "\x1f"
-"""Ends each field of a line that has fields. No file has it, and `str.split` takes it as a space."""
+"""Ends each field, in a line that has any. No file has it, and `str.split` takes it as a space."""
 BARS = "|│┃║"
 _BAR = re.compile(f"[{BARS}]")
 _RULE = re.compile(r"[-=+_:\s\u2500-\u257f]*")
@@ -78,7 +78,7 @@ def _delimiter_of(text: str, marks: Marks) -> str | None:
         if any(sign in row.strip() for row in rows):
             return sign
     # Tabs at the ends of a row are padding, unless the row is one cell among empty ones.
-    is_sparse = all(is_cell(row.strip()) for row in rows)
+    is_sparse = all(" " not in row.rstrip(" ") and is_cell(row) for row in rows if "\t" in row)
     return "\t" if "\t" in candidates and is_sparse else None
 
 

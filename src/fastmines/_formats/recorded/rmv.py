@@ -28,7 +28,7 @@ _SECTIONS = {
 # Version 1 has cells of one size, and counts pixels from the corner of the window.
 _CELL_SIZE, _LEFT, _TOP = 16, 12, 56
 # A run of moves, short moves, time stamps and other changes of cells; then the event of a button
-# or of an opened number, if any. The run is bounded, as matching takes memory for each of its events.
+# or of an opened number, if any. The run is bounded, as matching takes memory for each event.
 _TO_NEXT_EVENT = re.compile(
     rb"(?s)(?:\x01.{8}|[\x09-\x0e\x1b\x1c]..|\x00.{4}){,999}(?:([\x02-\x07].{8})|([\x12-\x1a]..))?"
 )
