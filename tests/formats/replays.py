@@ -50,21 +50,23 @@ def in_pixels(events, size, left=0, top=0):
     ]
 
 
-def avf(rows, events, bbbv=0, marks=False):
+def avf(rows, events, bbbv=0, marks=False, time=0):
     codes = {"mv": 1, "lc": 3, "lr": 5, "rc": 9, "rr": 17, "mc": 33, "mr": 65, "sc": 11}
     mines = mines_of(rows)
     data = bytes([52, 0, 0, 0, 0, 6]) + pack(">BBH", len(rows[0]) - 1, len(rows) - 1, len(mines))
     data += b"".join(bytes([row + 1, col + 1]) for row, col in mines)
     data += b"\x0b" * 20 + bytes([17 if marks else 127, 9])
-    data += b"[3|W5H3M3|1.1.2020.10:00:00:0000|1.10:00:01:0000|B%dT1.00]\x0b\x09" % bbbv
-    for time, name, x, y in in_pixels(events, 16):
-        seconds, hundredths = divmod(time // 10 + 100, 100)
+    data += b"[3|W5H3M3|1.1.2020.10:00:00:0000|1.10:00:01:0000|"
+    data += b"B%dT%.2f]\x0b\x09" % (bbbv, 1 + time / 1000)
+    for at, name, x, y in in_pixels(events, 16):
+        seconds, hundredths = divmod(at // 10 + 100, 100)
         high = [codes[name], x >> 8, seconds, x, hundredths, y >> 8, seconds >> 8, y]
         data += bytes(value & 255 for value in high)
     return data + b"\1" + bytes(7) + b"cs=checksum\rSkin: 1\rme\r"
 
 
-def rmv(rows, events, bbbv=0, marks=False, version=1, mode=0, ending=16):
+def rmv(rows, events, bbbv=0, marks=False, version=1, mode=0, ending=16, time=0, opened=()):
+    """`opened` has (number, row, col) of the cells that the file lists after its last click."""
     early = [bytes([col, row]) for _, name, row, col in events if name == "pf"]
     flags, board = pack(">H", len(early)) + b"".join(early), bytes(4) + mine_list(rows, 0)
     if version == 1:
@@ -77,28 +79,30 @@ def rmv(rows, events, bbbv=0, marks=False, version=1, mode=0, ending=16):
     # It starts to record after the first press.
     mouse = [event for event in in_pixels(events, *frame) if event[1] != "pf"]
     body = b"".join(
-        pack(">BIhh", CODES[name], time << 8, x, y) + other
-        for time, name, x, y in mouse[mouse[0][1] == "lc" :]
+        pack(">BIhh", CODES[name], at << 8, x, y) + other
+        for at, name, x, y in mouse[mouse[0][1] == "lc" :]
     )
-    body += bytes([ending]) + bytes(8)
+    body += b"".join(bytes([0x12 + number, col, row]) for number, row, col in opened)
+    body += bytes([ending]) + time.to_bytes(3) + bytes(5)
     sizes = pack(">6HIH", *map(len, sections), len(body), 2)
     start = b"*rmv" + pack(">H", version) + head + bytes(4) + sizes
     return start + b"".join(sections) + body + b"ok"
 
 
-def evf(rows, events, bbbv=0, marks=False, version=4, mode=0, flags=0, total=None):
+def evf(rows, events, bbbv=0, marks=False, version=4, mode=0, flags=0, total=None, time=0):
     flags |= 8 * marks
     total = len(mines_of(rows)) if total is None else total
     data = bytes([version, flags]) + bytes([128 * marks]) * (version >= 3)
     data += pack(">BBHBHH", len(rows), len(rows[0]), total, 20, mode, bbbv)
     mouse = in_pixels(events, 20)
     if version < 4:
-        data += bytes(3) + b"a\0" * (8 if version >= 2 else 7) + bits_of(rows)
-        body = (pack(">Ihh", (CODES[name] << 24) | time, x, y) for time, name, x, y in mouse)
+        data += time.to_bytes(3) + b"a\0" * (8 if version >= 2 else 7) + bits_of(rows)
+        body = (pack(">Ihh", (CODES[name] << 24) | at, x, y) for at, name, x, y in mouse)
         return data + b"".join(body) + b"\xff"
-    data += bytes(22) + b"a\0" * (6 if flags & 8 else 4) + b"\0\2id" + bits_of(rows) + b"\0\1key\0"
-    for (then, _, x0, y0), (time, name, x, y) in pairwise([(0, "", 0, 0), *mouse]):
-        wait = time - then
+    data += time.to_bytes(4) + bytes(18) + b"a\0" * (6 if flags & 8 else 4)
+    data += b"\0\2id" + bits_of(rows) + b"\0\1key\0"
+    for (then, _, x0, y0), (now, name, x, y) in pairwise([(0, "", 0, 0), *mouse]):
+        wait = now - then
         if wait >= 10:  # a pause, a cell, a state and both kinds of metric each take some of it
             data += pack(">BH", 255, wait - 10) + b"\x64\1\2\3" + b"\x51\2"
             data, wait = data + b"\xc8\3\x27\x10" + bytes(8) + b"\xc9\1\x27\x10text\0", 3
@@ -111,11 +115,12 @@ def evfs(*games):
     return b"\0\0\3" + b"".join(units)
 
 
-def mvf(rows, events, bbbv=0, marks=False, year=b"5", mode=1):
+def mvf(rows, events, bbbv=0, marks=False, year=b"5", mode=1, time=0):
     """With no year it has lost its header."""
     is_097 = year in (b"", b"5", b"8")
     data = (b"\x11M".ljust(27) + year).ljust(74 if is_097 else 71) if year else bytes(7)
-    data += bytes(8) + bytes([mode]) + bytes(3) + pack(">H8x", bbbv) * is_097
+    data += bytes(8) + bytes([mode])
+    data += stopwatch(time) + pack(">H8x", bbbv) if is_097 else time.to_bytes(3)
     data += bytes([marks]) + mine_list(rows, 1) + b"\2me" + pack(">H", key := 1234)
     size, width, margin = (5, 9, 0) if is_097 else (6, 11, 32)
     a, b = sqrt(key), sqrt(key + 1000)
@@ -124,19 +129,23 @@ def mvf(rows, events, bbbv=0, marks=False, year=b"5", mode=1):
     digits = "".join(f"{abs(wave):.8f}"[2:] for wave in waves[:size])
     places = [at for digit in "0123456789" for at in range(8 * size) if digits[at] == digit]
     data += len(events).to_bytes(3)
-    for time, held, x, y in samples(events, {"r": 1, "m": 2, "l": 4}, margin):
-        clock = ((time // 1000) << 7) | (time % 1000 // 10) if is_097 else time
+    for at, held, x, y in samples(events, {"r": 1, "m": 2, "l": 4}, margin):
+        clock = ((at // 1000) << 7) | (at % 1000 // 10) if is_097 else at
         plain = held | (y << 3) | (x << (3 + width)) | (clock << (3 + 2 * width))
         shuffled = sum(((plain >> bit) & 1) << place for bit, place in enumerate(places))
         data += shuffled.to_bytes(size, "little")
     return data + bytes(9)
 
 
-def early_mvf(rows, events, bbbv=0, marks=False, tail=b" " * 100 + b"\0" * 22):
+def early_mvf(rows, events, bbbv=0, marks=False, tail=b" " * 100 + b"\0" * 22, time=None):
     data = mine_list(rows, 0) + bytes([marks, 0])
-    for time, held, x, y in samples(events, {"l": 1, "m": 2, "r": 4}):
-        data += pack(">3B2hx", *divmod(time // 10, 100), held, x, y)
-    return data + pack(">HB", *divmod(events[-1][0] // 10, 100)) + tail
+    for at, held, x, y in samples(events, {"l": 1, "m": 2, "r": 4}):
+        data += pack(">3B2hx", *divmod(at // 10, 100), held, x, y)
+    return data + stopwatch(events[-1][0] if time is None else time) + tail
+
+
+def stopwatch(milliseconds):
+    return pack(">HB", *divmod(milliseconds // 10, 100))
 
 
 def samples(events, bits, margin=0):
@@ -147,7 +156,8 @@ def samples(events, bits, margin=0):
     return [(time, down, x, y) for (time, _, x, y), down in zip(mouse, held, strict=True)]
 
 
-def rawvf(rows, events, bbbv=0, marks=False, header="", total=None, cells=True):
+def rawvf(rows, events, bbbv=0, marks=False, header="", total=None, cells=True, time=0):
+    header += f"\nTime: {time / 1000}" if time else ""
     total = len(mines_of(rows)) if total is None else total
     lines = [
         f"Program: Any\nWidth: {len(rows[0])}\nHeight: {len(rows)}\nMines: {total}\nBBBV: {bbbv}",
@@ -155,9 +165,9 @@ def rawvf(rows, events, bbbv=0, marks=False, header="", total=None, cells=True):
         *(row.replace(".", "0") for row in rows),
         "Events:" if cells else "0.000 start",
     ]
-    for time, name, x, y in in_pixels(events, 16):
+    for at, name, x, y in in_pixels(events, 16):
         cell = f"{x // 16 + 1} {y // 16 + 1} " * cells
-        lines += [f"{time / 1000:.3f} {name} {cell}({x} {y})", "pressed 1 1"]
+        lines += [f"{at / 1000:.3f} {name} {cell}({x} {y})", "pressed 1 1"]
     return "\n".join(lines).encode()
 
 
@@ -182,7 +192,10 @@ EVENTS = events_of(CLICKS)
 
 # The file's name, its bytes, and the first click that is read from it.
 REPLAYS = [
-    *((name, write(ROWS, EVENTS, BBBV, **options), START) for name, write, options in WRITERS),
+    *(
+        (name, write(ROWS, EVENTS, BBBV, time=5000, **options), START)
+        for name, write, options in WRITERS
+    ),
     ("id.txt", b"5x3n3:3,1,u" + bits_of(ROWS).hex().encode(), START),
     ("url.txt", b"https://example.org/mines.html#5x3:" + bits_of(ROWS).hex().encode(), None),
 ]

@@ -79,7 +79,7 @@ _OTHERS = [
     Alphabet({**_X_AS_MINE, "0": SAFE}, needs=["0"]),
     # Layouts with counts, of which some may be left out.
     Alphabet({**_MINES, "0": 0, **_BLANKS}, needs=_MINES),
-    Alphabet({**_COUNTS, "0": 0, "X": EXPLODED, _MANY_X: EXPLODED}, needs=_COUNTS),
+    Alphabet({**_COUNTS, "0": 0, "X": EXPLODED}, needs=_COUNTS),
     Alphabet({**_X_AS_MINE, **_COUNTS, "0": 0, **_BLANKS}, needs=_COUNTS),
     Alphabet({**_COUNTED, ".": SAFE}, needs=_COUNTS),
     Alphabet({**_COUNTED, " ": SAFE}, needs=_COUNTS),
@@ -135,11 +135,11 @@ def _alphabets_for(used: set[str], given: Marks) -> list[Alphabet]:
 
 
 def _best_of(alphabets: list[Alphabet], signs: set[str]) -> Alphabet:
-    """The first of those that have the most of the signs. Closed cells are doubted last."""
+    """The first that has the most of the signs. Counts and closed cells are doubted last."""
 
     def fit(alphabet: Alphabet) -> tuple[int, int]:
         known = signs.intersection(alphabet.meanings)
-        return len(known), len(known & _CLOSED.keys())
+        return len(known), len(known & {*_COUNTS, *_CLOSED})
 
     return max((one for one in alphabets if not one.needs or signs & {*one.needs}), key=fit)
 

@@ -25,7 +25,10 @@ def recognise(source: Source) -> bool:
     rows, cols, row = int(header[1]), int(header[2]), without_separators(below)
     if not row:
         return header[0] == "0 0"
-    is_closed = source.text.rstrip().endswith("\n0 0")
+    last_line = source.text.rstrip().rpartition("\n")[2]
+    if "mines" in last_line.lower():  # a total, which this format does not have
+        return False
+    is_closed = last_line == "0 0"
     if is_closed and not row.strip("01"):
         return len(row) == cols > 2
     if row.strip("*."):

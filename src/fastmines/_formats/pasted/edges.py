@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fastmines._formats.alphabets import QUESTION_MARKS
+from fastmines._core.types import Cells
+from fastmines._formats.alphabets import QUESTION_MARKS, sign_of
 from fastmines._formats.grids import Grids
 from fastmines._formats.marks import doubt
 from fastmines._formats.pasted.labels import counts_up
@@ -16,7 +17,8 @@ _MOST_COMPARED = 30  # labels, which leaves nothing to chance
 def check_edges(grid: Grids, sheet: Sheet) -> None:
     """Of a file's first grid, which stands for the others."""
     _check_labels(grid, sheet)
-    _check_wall(grid)
+    if "#" not in sheet.marks:
+        _check_wall(grid)
 
 
 def _check_labels(grid: Grids, sheet: Sheet) -> None:
@@ -37,11 +39,17 @@ def _check_labels(grid: Grids, sheet: Sheet) -> None:
             labels = _without_corners(labels)
             if not counts_up(labels) or labels[0] in sheet.marks:
                 continue
-            if len(labels) >= 3 or _are_few_labels(len(edge), grid, rest, sheet):
-                raise FormatError(
-                    f"{grid.place_of(0, row)}it seems to have labels of the {name} at the {side}: "
-                    "delete them, as labels are read only at the top and the left together"
-                )
+            if len(labels) >= 3 or _are_few_labels(grid, edge, rest, sheet):
+                raise FormatError(grid.place_of(0, row) + _complaint(name, side, len(edge)))
+
+
+def _complaint(name: str, side: str, length: int) -> str:
+    if (side, length) == ("top", 1):
+        return "this may be a label, a count of cases or a cell: delete it, unless it is a cell"
+    return (
+        f"it seems to have labels of the {name} at the {side}: delete them, as labels are read "
+        "only at the top and the left together"
+    )
 
 
 def _without_corners(labels: list[str]) -> list[str]:
@@ -49,13 +57,14 @@ def _without_corners(labels: list[str]) -> list[str]:
     return labels[first : -1 if labels[-1] == " " else None]
 
 
-def _are_few_labels(length: int, grid: Grids, rest: np.ndarray, sheet: Sheet) -> bool:
-    """One or two digits may be a row of mines and safe cells, or counts that are checked later."""
-    if hides_mines(grid):
-        return length == 2 and " " not in map(chr, grid.codes.ravel()[[0, -1]])
-    others = {grid.legend.marks[code] for code in np.unique(rest).tolist()}
+def _are_few_labels(grid: Grids, edge: Cells, rest: Cells, sheet: Sheet) -> bool:
+    """For an edge of one or two digits that count up, as those of real cells often do."""
+    if hides_mines(grid):  # `0 1` and `1 2` fit no corner, unless a blank shifts them from it
+        return len(edge) == 2 and ord(" ") not in (grid.codes.item(0), grid.codes.item(-1))
+    # A plain layout has no digits. In touching characters, they are more likely cells in play.
+    others = {sign_of(grid.legend.marks[code]) for code in np.unique(rest).tolist()}
     is_parted = grid.shape[1] == 1 or not sheet.characters.isdisjoint(f" \t{FIELD}")
-    return is_parted and "." in others and others <= {".", "*"}
+    return is_parted and "." in others and others <= {".", "*", "M", "X"}
 
 
 def _check_wall(grid: Grids) -> None:

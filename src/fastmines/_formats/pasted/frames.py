@@ -12,6 +12,7 @@ from fastmines._formats.pasted.sheets import (
     is_rule,
     joined,
 )
+from fastmines._formats.pasted.titles import has_own_words
 
 # A rule that has bars of its own, as Markdown's does, is told from a row of `-` by its long dashes.
 _BARRED_RULE = re.compile(rf"-- *:? *[{BARS}+] *:?--|[─━═]")
@@ -33,8 +34,15 @@ def without_frame(sheet: Sheet) -> Sheet:
             if rows_beside == 1:
                 kept.append((number, ""))
         else:
-            kept.append((number, "" if has_rules and is_blank(line) else line))
-    return sheet.with_lines(kept, is_ruled=True) if any(rows) else sheet
+            kept.append((number, "" if is_blank(line) else line))
+    framed = zip(lines, rows, strict=True)
+    ruled = {number for (number, _), row in framed if row and not _is_title(row, sheet)}
+    return sheet.with_lines(kept, ruled=sheet.ruled | ruled) if ruled else sheet
+
+
+def _is_title(row: str, sheet: Sheet) -> bool:
+    """Such as `Easy | 9x9`, which makes no frame."""
+    return any(map(str.isalpha, row)) and has_own_words(row, sheet.marks)
 
 
 def _inside(line: str) -> str:

@@ -81,15 +81,25 @@ def _height_under(header: Header, lines: Sequence[str], top: int) -> int:
     for rows, cols in product(sorted(numbers, reverse=True), _widths(lines[top]) & numbers):
         if top + rows > len(lines) or not _gives_size(header, (rows, cols)):
             continue
-        after = lines[top + rows] if top + rows < len(lines) else ""
-        is_last = not after.strip() or numbers_on(after) or has_words(words_of(after))
-        if is_last and all(cols in _widths(lines[n]) for n in range(top, top + rows)):
+        grid, after = lines[top : top + rows], lines[top + rows : top + rows + 2]
+        if _ends_grid(grid[-1], *after) and all(cols in _widths(row) for row in grid):
             return rows
     return 0
 
 
+def _ends_grid(last_row: str, line: str = "", below: str = "") -> bool:
+    """A gap or a heading does. Numbers that could be one more row must give the next width."""
+    if "mines" in last_row.lower():
+        return False  # that is a total
+    if not (numbers := numbers_on(line)):
+        return not line.strip() or has_words(words_of(line))
+    return not looks_like_a_row(line, [last_row]) or not _widths(below).isdisjoint(numbers)
+
+
 def _gives_size(header: Header, shape: Shape) -> bool:
     """The grids are not counted yet, so its first number may or may not be a count of cases."""
+    if shape == (1, 1) and max(map(len, header)) == 1:
+        return False  # lone digits above one cell are more likely a column of counts
     readings = (fitted(header, shape, cases) or {} for cases in (header[0][0], -1))
     return any("rows" in named or "side" in named for named in readings)
 
@@ -113,9 +123,15 @@ def _widths(line: str) -> set[int]:
     return widths - {0}
 
 
-def looks_like(line: str, row: str) -> bool:
-    """Whether it has as many cells, parted in the same way."""
-    if line.startswith(" ") and len(line) == len(row):  # its spaces may be cells
+def looks_like_a_row(line: str, others: Sequence[str]) -> bool:
+    """Whether it is as wide as the widest of the others, and parted in the same way."""
+    row = max(others, key=lambda other: len(cells_on(other)), default="")
+    if (FIELD in line) != (FIELD in row):
+        return False
+    if set(row) == {"*", " "}:  # whose spaces are cells
+        return len(line) == len(row)
+    may_have_blank_cells = line.startswith(" ") or (line.endswith(" ") and not row.endswith(" "))
+    if may_have_blank_cells and len(line) == len(row):
         return True
-    cells, others = cells_on(line), cells_on(row)
-    return len(cells) == len(others) and type(cells) is type(others)
+    cells, row_cells = cells_on(line), cells_on(row)
+    return len(cells) == len(row_cells) and type(cells) is type(row_cells)

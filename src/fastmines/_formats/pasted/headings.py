@@ -10,9 +10,8 @@ from fastmines._formats.grids import Facts, Grids
 from fastmines._formats.lines import Line
 from fastmines._formats.pasted.headers import (
     SIZE,
-    cells_on,
     fitted,
-    looks_like,
+    looks_like_a_row,
     numbers_on,
     sized_header_at,
 )
@@ -21,15 +20,17 @@ from fastmines._formats.pasted.titles import has_own_words, is_title, total_on
 from fastmines._formats.source import Shape
 from fastmines.errors import FormatError
 
-_LINES_COMPARED = (
-    4  # the widest of so many lines is a row, even if the rest of a header is among them
-)
+# The widest of so many lines is a row, even if the rest of a header is among them.
+_LINES_COMPARED = 4
 
 
 def without_headings(sheet: Sheet, *, has_numbers: bool) -> Sheet:
     """Lines of nothing but numbers are headings only with `has_numbers`, as they may be rows."""
     lines = sheet.lines()
     texts, taken, at = [text for _, text in lines], set[int](), 0
+    if sheet.is_ruled:  # numbers are then rows inside the frame or labels, and headings outside
+        taken = {n for n, line in enumerate(lines) if _is_unruled_header(line, sheet)}
+        texts, has_numbers = ["" if n in taken else text for n, text in enumerate(texts)], False
     while at < len(texts):
         if not texts[at].strip():
             at += 1
@@ -47,6 +48,16 @@ def without_headings(sheet: Sheet, *, has_numbers: bool) -> Sheet:
     return sheet.with_lines(body, headings=[lines[at] for at in sorted(taken)])
 
 
+def starts_with_header(sheet: Sheet) -> bool:
+    top = sheet.text.lstrip("\n").split("\n", 1 + _LINES_COMPARED)
+    return len(top) > 1 and bool(top[1]) and _is_other_header(top, 0)
+
+
+def _is_unruled_header(line: Line, sheet: Sheet) -> bool:
+    number, text = line
+    return number not in sheet.ruled and bool(numbers_on(text))
+
+
 def _text_at(texts: list[str], at: int) -> str:
     return texts[at] if at < len(texts) else ""
 
@@ -56,12 +67,11 @@ def _is_other_header(texts: list[str], at: int) -> bool:
     if not numbers_on(texts[at]):
         return False
     below = list(takewhile(str.strip, texts[at + 1 : at + 1 + _LINES_COMPARED]))
-    widest = max(below, key=lambda line: len(cells_on(line)), default="")
-    return not looks_like(texts[at], widest)
+    return not looks_like_a_row(texts[at], below)
 
 
 def _is_title(sheet: Sheet, lines: list[Line], texts: list[str], at: int) -> bool:
-    if not has_own_words(texts[at], sheet.marks):
+    if lines[at][0] in sheet.ruled or not has_own_words(texts[at], sheet.marks):
         return False
     if texts[at].lstrip().startswith("#") and sheet.text.strip() == texts[at].strip():
         return False  # `# 1` alone is a position
@@ -71,14 +81,14 @@ def _is_title(sheet: Sheet, lines: list[Line], texts: list[str], at: int) -> boo
 
 
 def _end_of_rows(texts: list[str], top: int, has_numbers: bool) -> int:
-    """At a blank line, or at a total below them."""
+    """At a blank line, or at a total or a remark on the mines below them."""
     at = top + 1
-    while at < len(texts) and not is_blank(texts[at]) and total_on(texts[at]) is None:
+    while at < len(texts) and not is_blank(texts[at]) and "mines" not in texts[at].lower():
         at += 1
     last = numbers_on(texts[at - 1]) if has_numbers and at - top > 1 else []
-    # A last row that is cut short after a 0 or a 1 must not pass for a total.
-    is_total = len(last) == 1 and last[0] > 1 and not looks_like(texts[at - 1], texts[at - 2])
-    return at - 1 if is_total else at
+    if len(last) != 1 or last[0] < 2:  # a row that is cut short after a 0 or a 1 is no total
+        return at
+    return at if looks_like_a_row(texts[at - 1], texts[top : at - 1]) else at - 1
 
 
 def with_facts(stacks: list[Grids], headings: Sequence[Line], text: str) -> list[Grids]:

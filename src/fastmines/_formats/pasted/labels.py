@@ -39,7 +39,7 @@ def without_labels(sheet: Sheet) -> Sheet:
     """Each labelled table becomes rows of fields between blank lines."""
     if sheet.characters.isdisjoint(f" \t{FIELD}{BARS}") and not sheet.text.startswith("0\n"):
         return sheet
-    lines, kept, at, is_labelled = sheet.lines(), list[Line](), 0, False
+    lines, kept, at, ruled = sheet.lines(), list[Line](), 0, set[int]()
     while at < len(lines):
         above = kept[-1][1] if kept else ""
         table = (
@@ -51,11 +51,13 @@ def without_labels(sheet: Sheet) -> Sheet:
             while kept and _belongs_to_labels(kept[-1][1], table.cols):
                 kept.pop()
             kept += [(lines[at][0], ""), *table.rows, (table.rows[-1][0], "")]
-            at, is_labelled = table.stop, True
+            ruled.update(number for number, _ in table.rows)
+            at = table.stop
         else:
-            kept.append(lines[at])
+            number, line = lines[at]
+            kept.append((number, "" if is_blank(line) else line))
             at += 1
-    return sheet.with_lines(kept, is_ruled=True) if is_labelled else sheet
+    return sheet.with_lines(kept, ruled=frozenset(ruled)) if ruled else sheet
 
 
 def counts_up(labels: Sequence[str]) -> bool:
@@ -127,7 +129,7 @@ def _columns_labelled(top: str, first_row: str, rows: int) -> int:
     if counts_up(labels):  # the corner is empty
         is_indented = len(top) - len(top.lstrip()) > len(first_row) - len(first_row.lstrip())
         is_narrower = 1 < len(labels) < len(row) and rows + len(labels) > 4
-        may_be_bits = rows == 1 and len(labels) < 3 and row[0] == "1"
+        may_be_bits = rows == 1 and {*labels, *row} <= {"0", "1"} and row[0] == "1"
         if (is_indented or is_narrower) and not may_be_bits:
             return len(labels)
     corner, *labels = labels

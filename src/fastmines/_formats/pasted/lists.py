@@ -38,8 +38,10 @@ _AFTERWARDS = re.compile(
 )
 _ENDS_IN_A_ROW = re.compile(r"(?<!\w)\[ *[-\d'\"TF][^\[\]]*+\](,|\)|, dtype=\S+)?$")
 _HAS_ONE_ROW = re.compile(r"[^\[]*+\[[^\[\]]++\][^\[]*+")
-# Its items are then read one at a time, like JSON Lines, so that few are held at once.
-_LIST_OF_MANY = re.compile(r"\s*\[(?=\s*\{|\s*\[\s*\[)")
+# The brackets of a list of objects, or of lists of rows.
+_MANY_OPEN = re.compile(r"\s*\[(?=\s*\{|\s*\[\s*\[)")
+_MANY_CLOSE = re.compile(r"(?:\}|\]\s*+\])\s*+,?\s*+(?P<bracket>\])\s*+\Z")
+_MOST_TRAILING = 1000  # characters
 _LIST_ROW = re.compile(r"\[[^\[\]]*\]|\([^\[\]()]*\)")
 _TEXT_ROW = re.compile(r"""(?<=[\[(,\s])(?:(["']).*?\1|\w+)""")
 
@@ -118,10 +120,15 @@ def _literal_part(text: str) -> str:
     prompt = re.match(rf"(?i)\s*{_PROMPT}", text)
     afterwards = _AFTERWARDS.search(text)
     start, stop = prompt.end() if prompt else 0, afterwards.start() if afterwards else len(text)
-    opening = _LIST_OF_MANY.match(text, start)
-    if opening and (closing := re.search(r"(\}|\]\s*\])\s*,?\s*(\])\s*\Z", text[:stop][-999:])):
-        start, stop = opening.end(), stop - (closing.end() - closing.start(2))
+    start, stop = _within_list_of_many(text, start, stop)
     return "\n" * (len(above) + text.count("\n", 0, start)) + text[start:stop]
+
+
+def _within_list_of_many(text: str, start: int, stop: int) -> tuple[int, int]:
+    """Without their outer brackets, boards are read one at a time, so that few are held at once."""
+    opening = _MANY_OPEN.match(text, start)
+    closing = _MANY_CLOSE.search(text, max(start, stop - _MOST_TRAILING), stop)
+    return (opening.end(), closing.start("bracket")) if opening and closing else (start, stop)
 
 
 def _coded(rows: list[Any], lines: list[int], codebook: Codebook) -> str:

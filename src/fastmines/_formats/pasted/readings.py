@@ -16,7 +16,7 @@ from fastmines._formats.marks import UNKNOWN
 from fastmines._formats.pasted.cutting import cut
 from fastmines._formats.pasted.edges import check_edges
 from fastmines._formats.pasted.frames import without_frame
-from fastmines._formats.pasted.headings import with_facts, without_headings
+from fastmines._formats.pasted.headings import starts_with_header, with_facts, without_headings
 from fastmines._formats.pasted.labels import without_labels
 from fastmines._formats.pasted.sheets import FIELD, Sheet, sheet_of
 from fastmines._formats.positions import hides_mines
@@ -76,17 +76,21 @@ def _proposals(sheet: Sheet) -> Iterator[Sheet]:
 def _trimmed(sheet: Sheet) -> Iterator[Sheet]:
     labelled = without_labels(sheet)
     may_be_bare = "x" in sheet.marks or not _SIZE_FIRST.match(sheet.text)
-    if labelled is sheet and may_be_bare and not _APART.match(sheet.text):
+    if labelled is sheet and may_be_bare and _starts_with_a_row(sheet):
         yield sheet  # as most are, and then no line of it is looked at in Python
     for table in [sheet] if labelled is sheet else [labelled, sheet]:
         body = without_frame(table)
         titled = without_headings(body, has_numbers=False)
-        if not _APART.match(titled.text):
+        if _starts_with_a_row(titled):
             yield titled
         yield without_headings(body, has_numbers=True)
         yield titled
     if may_be_bare:
         yield sheet
+
+
+def _starts_with_a_row(sheet: Sheet) -> bool:
+    return not _APART.match(sheet.text) and not starts_with_header(sheet)
 
 
 def _judged(sheet: Sheet, source: Source) -> list[Grids] | _Fall:

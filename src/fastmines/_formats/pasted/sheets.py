@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from fastmines._formats.alphabets import is_cell
+from fastmines._formats.alphabets import sign_of
 from fastmines._formats.lines import Line, characters_in, has_words
-from fastmines._formats.marks import Marks
+from fastmines._formats.marks import Marks, mark_of
 from fastmines.errors import FormatError
 
 FIELD = "\x1f"
@@ -31,8 +31,12 @@ class Sheet:
     """The line of the file that each of its own comes from, unless that is the same."""
     headings: Sequence[Line] = ()
     """Titles, headers and totals that have been taken off."""
-    is_ruled: bool = False
-    """A frame or labels have shown where its rows begin and end, so no blank is padding."""
+    ruled: frozenset[int] = frozenset()
+    """The lines that a frame or labels have shown to be rows. No blank in them is padding."""
+
+    @property
+    def is_ruled(self) -> bool:
+        return bool(self.ruled)
 
     @cached_property
     def characters(self) -> set[str]:
@@ -71,15 +75,20 @@ def _delimiter_of(text: str, marks: Marks) -> str | None:
     candidates = [sign for sign in _DELIMITERS if sign in text and sign not in marks]
     if not candidates:
         return None
-    last_lines = text.rstrip().rsplit("\n", _LAST_LINES)[-_LAST_LINES:]
+    last_lines = text.rstrip(" \n").rsplit("\n", _LAST_LINES)[-_LAST_LINES:]
     unquoted = [re.sub('"[^"]*"', "0", line) for line in last_lines if line.strip()]
     rows = [line for line in unquoted if not has_words(line)][-_LAST_ROWS:] or unquoted[-1:]
     for sign in candidates:
         if any(sign in row.strip() for row in rows):
             return sign
     # Tabs at the ends of a row are padding, unless the row is one cell among empty ones.
-    is_sparse = all(" " not in row.rstrip(" ") and is_cell(row) for row in rows if "\t" in row)
+    is_sparse = all(_is_lone_cell(row, marks) for row in rows if "\t" in row)
     return "\t" if "\t" in candidates and is_sparse else None
+
+
+def _is_lone_cell(row: str, marks: Marks) -> bool:
+    mark = mark_of(row)
+    return " " not in row.rstrip(" ") and (len(mark) == 1 or sign_of(mark, marks) is not None)
 
 
 def joined(fields: Sequence[str]) -> str:

@@ -64,12 +64,11 @@ class _Header(dict[str, Line]):
 
 def recognise(source: Source) -> bool:
     text = source.text_if_any[:_HEADER_LENGTH].lower()
-    has_size = sorted(re.findall(_KEY % "width|height", text)) == ["height", "width"]
-    return (
-        has_size
-        and bool(re.search(_KEY % "board|events|raw_time", text))
-        and (bool(re.search(_KEY % "mines|events|rawvf_version", text)))
-    )
+    keys = re.findall(_KEY % "width|height|mines|board|events|raw_time|rawvf_version", text)
+    has_size = keys.count("width") == keys.count("height") == 1
+    has_board = not {"board", "events", "raw_time"}.isdisjoint(keys)
+    is_more_than_a_title = not {"mines", "events", "rawvf_version"}.isdisjoint(keys)
+    return has_size and has_board and is_more_than_a_title
 
 
 def read(source: Source) -> Document:
