@@ -61,7 +61,6 @@ def test_layouts_that_alternate(compare, kind, name):
 
 @pytest.mark.parametrize("suffix", ["npy", "txt"])
 def test_the_solve_command(compare, suffix, tmp_path):
-    """Reading text takes longer than playing, so for text the baseline reads the file too."""
     path, stack = tmp_path / f"layouts.{suffix}", fastmines.deal("expert", 2000, seed=1)
     fastmines.write_layouts(path, stack)
 
@@ -69,6 +68,5 @@ def test_the_solve_command(compare, suffix, tmp_path):
         with contextlib.redirect_stdout(io.StringIO()):
             assert main(["solve", str(path), "--start", "0", "0"]) == 0
 
-    from_file = Job(lambda: fastmines.solve(fastmines.read_layouts(path), (0, 0)), 2000)
-    baseline = {"solve": solving([stack])} if suffix == "npy" else {"read and solve": from_file}
+    baseline = {"solve": solving([stack])}
     compare(f"fastmines solve, .{suffix}", Job(run, 2000), baseline, within=3, rounds=11)

@@ -81,6 +81,20 @@ def test_the_stated_time_must_be_that_of_the_clicks(name, write, options):
             one(write(ROWS, EVENTS, time=time, **options), name)
 
 
+def test_arbiters_times_of_day_may_vouch_for_a_game_whose_timer_went_wrong():
+    data = replays.avf(ROWS, EVENTS, time=2000)
+    for start, end in [(b"10:00:00", b"10:00:05"), (b"23:59:58", b"00:00:03")]:
+        assert one(data.replace(b"10:00:00", start).replace(b"10:00:01", end)).seconds == 5
+
+
+def test_the_reference_parser_is_not_believed_after_a_click_left_of_the_board():
+    stray = [*EVENTS[:2], (500, "lc", 1, -1), (500, "lr", 1, -1), *EVENTS[2:]]
+    data = re.sub(
+        rb"(0\.500 lr .*)", rb"\1\nCell opened (Number 1) 1 2", replays.rawvf(ROWS, stray)
+    )
+    assert one(data).clicks[1] == (0.5, "open", None, False)
+
+
 def test_a_game_that_went_on_after_our_end_is_refused():
     """Other rules spared the player a mine that ours do not."""
     events = [*events_of([CLICKS[0], ("open", (2, 0))]), (1900, "lc", 2, 4), (1900, "lr", 2, 4)]

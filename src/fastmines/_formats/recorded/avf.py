@@ -20,6 +20,8 @@ LEVEL_AT, CUSTOM = 5, 6
 LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}
 # As in "[0|22.5.2021.16:39:05:9912|22.16:39:11:3325|HS|B28T6.41]", with the 3BV and the time.
 _SUMMARY = rb"\[[0-3]\|[ -Z|]{1,120}?B([0-9]{1,5})T([-0-9.,]{1,12})\]"
+_TIME_OF_DAY = rb"([0-9]{1,2}):([0-9]{1,2}):([0-9]{1,2}):"
+_DAY = 24 * 60 * 60
 _TIMER_START = 1000  # milliseconds
 _QUESTION_MARKS = {17: True, 127: False}  # by the last byte but one before the summary
 # An event has eight bytes: its code, then x high, seconds low, x low, hundredths, y high, seconds
@@ -66,9 +68,18 @@ def _tape(data: bytes, summary: re.Match[bytes] | None) -> Tape:
         raise FormatError(f"byte {summary.start() - 2} should be 17 or 127, for question marks")
     if not (first := re.compile(_FIRST_EVENT).search(data, summary.end())):
         raise cut_short(data)
-    claims = Claims(milliseconds=max(milliseconds_in(summary[2].decode()) - _TIMER_START, 0))
     events = _events(data, first.start())
-    return Tape(events, _QUESTION_MARKS[setting], lambda: claims, counts_off_board=False)
+    return Tape(events, _QUESTION_MARKS[setting], lambda: _claims(summary), counts_off_board=False)
+
+
+def _claims(summary: re.Match[bytes]) -> Claims:
+    timer = milliseconds_in(summary[2].decode()) - _TIMER_START
+    stamps = [
+        3600 * int(hours) + 60 * int(minutes) + int(seconds)
+        for hours, minutes, seconds in re.findall(_TIME_OF_DAY, summary[0])
+    ]
+    seconds = (stamps[1] - stamps[0]) % _DAY if len(stamps) == 2 else 0
+    return Claims(milliseconds=max(timer, 0), by_the_clock=1000 * seconds)
 
 
 def _events(data: bytes, first: int) -> Iterator[Event]:

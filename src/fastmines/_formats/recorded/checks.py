@@ -16,6 +16,7 @@ _MOST_LATE_CLICKS = 5
 # less is allowed, as the game may have gone on to them.
 _SLACK, _SLACK_BEFORE_LATE_CLICKS = 1100, 300
 _DAMAGED = "the recording is cut or damaged"
+_OTHER_GAME = "the recording is damaged, or of other rules"
 
 
 class Played(NamedTuple):
@@ -34,16 +35,14 @@ class Played(NamedTuple):
 def check_claims(played: Played, claims: Claims) -> None:
     _check_ending(played, claims.endings)
     _check_cells(played, claims.opened)
-    if claims.milliseconds:
-        _check_time(played, claims.milliseconds)
+    _check_time(played, claims)
 
 
 def _check_ending(played: Played, stated: tuple[Ending, ...]) -> None:
     ending = played.ending
     if played.late_clicks > _MOST_LATE_CLICKS:
         raise FormatError(
-            f"the recording is damaged, or of other rules: {played.late_clicks:,} clicks follow "
-            f"the one that {ending} the game"
+            f"{_OTHER_GAME}: {played.late_clicks:,} clicks follow the one that {ending} the game"
         )
     if ending in stated:
         return
@@ -64,21 +63,26 @@ def _check_cells(played: Played, opened: Iterable[Opened]) -> None:
         else:
             continue
         raise FormatError(
-            "the recording is damaged, or of other rules: it says that ",
+            f"{_OTHER_GAME}: it says that ",
             f" showed {number} at {milliseconds / 1000} s, but {found}",
             cell=cell,
         )
 
 
-def _check_time(played: Played, stated: int) -> None:
+def _check_time(played: Played, claims: Claims) -> None:
+    stated, by_the_clock = claims.milliseconds, claims.by_the_clock
+    if not stated or _took(played, stated) or (by_the_clock and _took(played, by_the_clock)):
+        return
+    raise FormatError(
+        f"{_OTHER_GAME}: its clicks end the game after {(played.times[-1] - played.start) / 1000} "
+        f"s, but it says that the game took {stated / 1000} s"
+    )
+
+
+def _took(played: Played, stated: int) -> bool:
     """A program's timer starts with the first opened cell, or with its first event."""
     end = played.times[-1]
+    if played.ending == "abandoned" and stated > end - played.start:
+        return True  # it may have lasted long after its last click
     slack = _SLACK_BEFORE_LATE_CLICKS if played.late_clicks else _SLACK
-    for taken in (end - played.start, end):
-        # A game that was given up may have lasted long after its last click.
-        if abs(stated - taken) <= slack or (played.ending == "abandoned" and stated > taken):
-            return
-    raise FormatError(
-        f"the recording is damaged, or of other rules: its clicks end the game after "
-        f"{(end - played.start) / 1000} s, but it says that the game took {stated / 1000} s"
-    )
+    return any(abs(stated - taken) <= slack for taken in (end - played.start, end))

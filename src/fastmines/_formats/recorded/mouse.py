@@ -43,6 +43,8 @@ class Claims(NamedTuple):
     milliseconds: int = 0
     """How long the game took, or 0 if it does not say."""
     opened: Iterable[Opened] = ()
+    by_the_clock: int = 0
+    """How long it took by the times of day, which may vouch for a game whose timer went wrong."""
 
 
 class Tape(NamedTuple):

@@ -169,13 +169,17 @@ def _no_event(number: int, line: str) -> FormatError:
 
 def _claims(header: _Header, lines: Iterator[Line]) -> Claims:
     endings, opened, time = {_ENDINGS.get(header.text("status"))}, [], 0
+    # The reference parser puts a click just above or left of the board on it, and then errs.
+    has_strayed = False
     for _, line in lines:
         event = _EVENT.match(line)
         if event and event["name"] in _ACTIONS:
             time = milliseconds_in(event["time"])
+            has_strayed = has_strayed or "-" in f"{event['x']}{event['y']}"
         elif cell := _OPENED.fullmatch(line):
             number, col, row = map(int, cell.groups())
-            opened.append(Opened(time, (row - 1, col - 1), number))
+            if line.startswith("number") or not has_strayed:
+                opened.append(Opened(time, (row - 1, col - 1), number))
         else:
             endings.add(_ENDINGS.get(event["name"] if event else line))
     stated = tuple(sorted(ending for ending in endings if ending))
