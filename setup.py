@@ -33,6 +33,7 @@ BUILT_ONCE = {
     "play": ["dealer"],
     "analysis": ["*"],
     "agents": ["given"],
+    "text": ["*"],
 }
 
 # Contraction is off so that every CPU rounds alike, and so picks the same cell.

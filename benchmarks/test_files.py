@@ -147,7 +147,7 @@ def test_a_command_keeps_up_with_the_library(compare, tmp_path, many, suffix, co
 
 @pytest.mark.parametrize(
     ("source", "target"),
-    [("txt", "npy"), ("npy", "txt"), ("txt", "json"), ("json", "npy"), ("uva", "link")],
+    [("txt", "npy"), ("npy", "txt"), ("txt", "json"), ("json", "npy"), ("uva", "npy")],
 )
 def test_convert_holds_little_more_than_its_files(report, tmp_path, many, source, target):
     paths = tmp_path / f"in.{source}", tmp_path / f"out.{target}"

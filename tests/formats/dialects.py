@@ -27,7 +27,7 @@ def random_print(rng, least, most):
     marks, view = rng.choice([as_layout, as_counts, as_view])(rng, rows)
     is_wide = any(len(mark) > 1 for row in marks for mark in row)
     has_blanks = any(" " in row for row in marks)
-    separators = [",", ";", "\t", " | "] + [" "] * (not has_blanks) + [""] * 3 * (not is_wide)
+    separators = [",", ", ", ";", "\t", " | "] + [" "] * (not has_blanks) + [""] * 3 * (not is_wide)
     separator = rng.choice(separators)
     lines = rng.choice([bare] * 4 + [framed, labelled])(rng, marks, separator)
     lines = with_headings(rng, lines, height, width, len(mines))

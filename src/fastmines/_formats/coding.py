@@ -9,9 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastmines._core.presets import PRESETS
-from fastmines._core.types import Cells, Counts
+from fastmines._core.types import Cells
 from fastmines._formats.alphabets import has_board_letters, meanings_of, sign_of
 from fastmines._formats.grids import CLAIMED, Grids, Kind, Legend
 from fastmines._formats.lines import bytes_in
@@ -66,7 +67,7 @@ class Block(NamedTuple):
     """As `Grids`, before the codes have meanings."""
 
     codes: Cells
-    lines: Counts | None
+    lines: NDArray[np.int32] | None
 
 
 def grids_in(coded: Coded, options: Options) -> list[Grids]:
@@ -109,16 +110,14 @@ def check_not_flattened(stacks: Sequence[Grids], options: Options) -> None:
 
 def _blocks_in(coded: Coded) -> tuple[bytes, list[Block]]:
     """All the cells, and those of each run of grids that have one shape."""
-    data = coded.text.encode("latin-1")
-    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-    lengths = np.diff(ends, prepend=-1, append=len(data)) - 1
-    filled = np.flatnonzero(lengths)
+    cells, lengths = _cells_and_line_lengths(coded.text)
+    filled = np.flatnonzero(lengths).astype(np.int32)
     if not filled.size:
         raise FormatError("there is no board in it")
     # From here on, rows are counted without the blank lines.
     widths = lengths[filled]
-    lines = filled + 1 if coded.numbers is None else np.asarray(coded.numbers, np.int64)[filled]
-    is_top = np.diff(filled, prepend=-2) > 1
+    lines = filled + 1 if coded.numbers is None else np.asarray(coded.numbers, np.int32)[filled]
+    is_top = np.diff(filled, prepend=np.int32(-2)) > 1
     tops = np.flatnonzero(is_top)
     if (is_uneven := (widths[1:] != widths[:-1]) & ~is_top[1:]).any():
         row = int(is_uneven.argmax()) + 1
@@ -126,13 +125,20 @@ def _blocks_in(coded: Coded) -> tuple[bytes, list[Block]]:
         check_width(lines[row], int(row - top), widths[row], widths[top], "the first has")
     heights = np.diff(tops, append=len(filled))
     changes = np.flatnonzero(np.diff(heights) | np.diff(widths[tops])) + 1
-    cells, blocks, offset = data.replace(b"\n", b""), [], 0
+    blocks, offset = [], 0
     for first, stop in pairwise([0, *changes.tolist(), len(tops)]):
         count, rows, top = stop - first, heights.item(first), tops.item(first)
         codes: Cells = np.ndarray((count, rows, widths.item(top)), np.uint8, cells, offset)
         blocks.append(Block(codes, lines[top : top + count * rows].reshape(count, rows)))
         offset += codes.size
     return cells, blocks
+
+
+def _cells_and_line_lengths(text: str) -> tuple[bytes, NDArray[np.int32]]:
+    data = text.encode("latin-1")
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+    lengths = np.diff(ends, prepend=-1, append=len(data)).astype(np.int32) - 1
+    return data.replace(b"\n", b""), lengths
 
 
 def _in_shape(block: Block, shape: Shape) -> Block:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastmines._core.arrays import first_place
-from fastmines._core.types import Cell, Cells, Counts, Layout, View
+from fastmines._core.types import Cell, Cells, Layout, View
 from fastmines._formats.marks import COVERED, MINE, SAFE, UNKNOWN, WRONG_FLAG, advice_for
 from fastmines._formats.places import on_line
 from fastmines._kernel.metrics.adjacency import count_neighbours
@@ -65,7 +65,7 @@ class Grids:
     codes: Cells
     """(n, rows, cols)"""
     legend: Legend
-    lines: Counts | None = None
+    lines: NDArray[np.int32] | None = None
     """(n, rows): where each row stands in a file of text."""
     facts: Sequence[Facts] = ()
     """One for each grid, or none at all."""

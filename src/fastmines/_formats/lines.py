@@ -72,7 +72,8 @@ def bytes_in(data: bytes) -> set[int]:
 
 
 def characters_in(text: str) -> set[str]:
-    return set(map(chr, bytes_in(text.encode()))) if text.isascii() else set(text)
+    narrow = text.encode("latin-1", "ignore")
+    return set(map(chr, bytes_in(narrow))) if len(narrow) == len(text) else set(text)
 
 
 def line_at(text: str, offset: int) -> int:

@@ -39,8 +39,17 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Document:
-    codebook, grids, numbers = Codebook(), list[str](), array("q")
-    lines = (line for line in lines_under_title(source.text, HEADER) if line[1].strip(",;"))
+    if not (coded := _coded(source.text)):
+        return Document([])
+    stacks = grids_in(coded, source.options)
+    check_marks(stacks)
+    return Document(stacks)
+
+
+def _coded(text: str) -> Coded | None:
+    """None, if it says that it has no grid."""
+    codebook, grids, numbers = Codebook(), list[str](), array("i")
+    lines = (line for line in lines_under_title(text, HEADER) if line[1].strip(",;"))
     for number, line in lines:
         if not (header := HEADER.match(line)):
             raise FormatError(f"line {number}: expected `rows cols`, not {line!r:.40}")
@@ -49,15 +58,12 @@ def read(source: Source) -> Document:
             if more := next(lines, None):
                 raise FormatError(f"line {more[0]}: there is more after the closing `0 0`")
             if not grids:
-                return Document([])
+                return None
             break
         block = sized_rows(lines, number, rows, cols)
         grids.append("".join(f"\n{row}" for _, row in block))
         numbers.extend([number, *(at for at, _ in block)])
-    text = codebook.characters("\n".join(grids))
-    stacks = grids_in(Coded(text, codebook, numbers), source.options)
-    check_marks(stacks)
-    return Document(stacks)
+    return Coded(codebook.characters("\n".join(grids)), codebook, numbers)
 
 
 def write(stacks: Sequence[Layout]) -> list[Piece]:

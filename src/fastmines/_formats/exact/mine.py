@@ -45,7 +45,7 @@ def read(source: Source) -> Document:
             raise FormatError(f"line {number}: {stray[0]!r} is not 0 to 8, F, O, H, I, M or ?")
     cells = "".join(row for _, row in block).upper().encode()
     codes = np.frombuffer(cells, np.uint8).reshape(1, height, width)
-    numbers = np.array([[number for number, _ in block]], np.int64)
+    numbers = np.array([[number for number, _ in block]], np.int32)
     return Document([Grids(codes, _LEGEND, numbers, [Facts(mines)])])
 
 

@@ -1,7 +1,7 @@
 """Cuts a sheet's rows into cells. They are its fields, or its words, or else its characters."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from fastmines._formats.alphabets import is_cell, sign_of
@@ -9,7 +9,8 @@ from fastmines._formats.coding import Codebook, Coded
 from fastmines._formats.lines import filled_lines
 from fastmines._formats.marks import mark_of
 from fastmines._formats.pasted import blanks
-from fastmines._formats.pasted.sheets import FIELD, Sheet, fields_of
+from fastmines._formats.pasted.sheets import FIELD, Sheet
+from fastmines._kernel.text.fields import code_cells
 
 _SAMPLE_WORDS = 4096
 
@@ -17,13 +18,13 @@ _SAMPLE_WORDS = 4096
 def cut(sheet: Sheet) -> Coded:
     codebook = Codebook()
     if FIELD in sheet.characters:
-        sheet = blanks.settled_in_fields(_coded(sheet, codebook, fields_of), codebook)
+        sheet = blanks.settled_in_fields(_as_parted(sheet, codebook), codebook)
     elif blanks.are_plainly_cells(sheet):
         sheet = _as_characters(sheet, codebook)
     elif _has_words_for_cells(sheet):
-        sheet = _coded(sheet, codebook, str.split)
+        sheet = _as_parted(sheet, codebook)
     elif ":" in sheet.characters or any(len(mark) > 1 for mark in sheet.marks):
-        sheet = _coded(sheet, codebook, _long_marks_in(sheet))
+        sheet = _as_long_marks(sheet, codebook)
     elif " " in sheet.marks:
         sheet = _as_characters(sheet, codebook)
     elif blanks.are_zeros(sheet):
@@ -33,8 +34,15 @@ def cut(sheet: Sheet) -> Coded:
     return Coded(sheet.text, codebook, sheet.numbers)
 
 
-def _coded(sheet: Sheet, codebook: Codebook, cells_of: Callable[[str], Sequence[str]]) -> Sheet:
-    return _each_line(sheet, lambda line: codebook.row(cells_of(line)))
+def _as_parted(sheet: Sheet, codebook: Codebook) -> Sheet:
+    return _each_line(sheet, lambda line: code_cells(line, FIELD, codebook))
+
+
+def _as_long_marks(sheet: Sheet, codebook: Codebook) -> Sheet:
+    """For marks of several characters that touch, as Discord's `:one::bomb:` do."""
+    given = sorted((mark for mark in sheet.marks if len(mark) > 1), key=len, reverse=True)
+    cell = re.compile("|".join([*map(re.escape, given), r":\w{1,40}:", "."]))
+    return _each_line(sheet, lambda line: codebook.row(cell.findall(line.strip())))
 
 
 def _as_characters(sheet: Sheet, codebook: Codebook) -> Sheet:
@@ -75,10 +83,3 @@ def _is_one_cell(line: str, sheet: Sheet) -> bool:
     mark = mark_of(line)
     is_negative = mark in ("-1", "-2", "-3") and "-" not in sheet.marks
     return len(mark) == 1 or mark in sheet.marks or is_negative
-
-
-def _long_marks_in(sheet: Sheet) -> Callable[[str], Sequence[str]]:
-    """For marks of several characters that touch, as Discord's `:one::bomb:` do."""
-    given = sorted((mark for mark in sheet.marks if len(mark) > 1), key=len, reverse=True)
-    cell = re.compile("|".join([*map(re.escape, given), r":\w{1,40}:", "."]))
-    return lambda line: cell.findall(line.strip())

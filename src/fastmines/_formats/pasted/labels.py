@@ -22,7 +22,15 @@ from fastmines._formats.pasted.sheets import (
 _A = 10**9  # the value of that letter, from which the others count on
 _FIRST = {0, 1, _A}
 _NO_LABEL = -1
-_MAY_BE_TOP = re.compile(r"(?i)0\W*0?1\W*0?2|1\W*0?2\W*0?3|a\W*b|^\W*+(\w++\W++){0,2}\w\W*+$")
+_TOP_LENGTH = 80
+# A quick look, which spares nearly all rows a closer one.
+_MAY_BE_TOP = re.compile(
+    r"""  \s*+ (\S++\s++)? \W*                                  # any corner, and then labels
+          ( (0?0\W*)? 0?1\W*0?2\W*0?3 (\W*0?4|\W*$) | 0?0\W*0?1\W*0?2\W*$ | a\W*b )
+        | \W*+ (\w++\W++){0,2} \w \W*+ $                        # or only a few words
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _ROW_LABEL = re.compile(r"(?i)\s*(?P<word>row ?(?=\d))?(?P<label>\S+)")
 _INDEX_NAME = re.compile(r"[a-z_]\w* +")  # pandas gives it a line of its own
 
@@ -42,12 +50,7 @@ def without_labels(sheet: Sheet) -> Sheet:
     lines, kept, at, ruled = sheet.lines(), list[Line](), 0, set[int]()
     while at < len(lines):
         above = kept[-1][1] if kept else ""
-        table = (
-            _labelled_on_both_edges(lines, at, above)
-            or _labelled_in_words(lines, at)
-            or _labelled_by_pandas(lines, at, above, sheet.marks)
-        )
-        if table:
+        if table := _table_at(lines, at, above, sheet.marks):
             while kept and _belongs_to_labels(kept[-1][1], table.cols):
                 kept.pop()
             kept += [(lines[at][0], ""), *table.rows, (table.rows[-1][0], "")]
@@ -58,6 +61,16 @@ def without_labels(sheet: Sheet) -> Sheet:
             kept.append((number, "" if is_blank(line) else line))
             at += 1
     return sheet.with_lines(kept, ruled=frozenset(ruled)) if ruled else sheet
+
+
+def _table_at(lines: list[Line], at: int, above: str, marks: Marks) -> _Table | None:
+    if not _MAY_BE_TOP.match(without_bars(lines[at][1][:_TOP_LENGTH])):
+        return _labelled_in_words(lines, at)
+    return (
+        _labelled_on_both_edges(lines, at, above)
+        or _labelled_in_words(lines, at)
+        or _labelled_by_pandas(lines, at, above, marks)
+    )
 
 
 def counts_up(labels: Sequence[str]) -> bool:
@@ -92,8 +105,6 @@ def _is_heading(line: str) -> bool:
 
 def _labelled_on_both_edges(lines: list[Line], at: int, above: str) -> _Table | None:
     top = without_bars(lines[at][1])
-    if not _MAY_BE_TOP.search(top, 0, 80):
-        return None
     rows, stop = _labelled_rows(lines, at + 1)
     cols = _columns_labelled(top, without_bars(rows[0][1]), len(rows)) if rows else 0
     if not cols or (cols + len(rows) < 4 and not _is_heading(above)):

@@ -5,9 +5,9 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from fastmines._core.types import Layout
+from fastmines._core.types import Cell, Layout
 from fastmines._formats.coding import Codebook, Coded, check_marks, check_not_flattened, grids_in
 from fastmines._formats.disk import Piece
 from fastmines._formats.documents import Document
@@ -50,9 +50,27 @@ def recognise(source: Source) -> bool:
     return bool(source.opening(START)[0])
 
 
+class _Contents(NamedTuple):
+    coded: Coded
+    facts: list[tuple[Facts, int]]
+    """Of each grid, with the number of its cells."""
+    click: Cell | None
+    has_strings_for_cells: bool
+
+
 def read(source: Source) -> Document:
-    text, options = _literal_part(source.text), source.options
-    codebook, grids, numbers, facts = Codebook(), list[str](), array("q"), list[Facts]()
+    options = source.options
+    contents = _contents_of(_literal_part(source.text), options)
+    stacks = grids_in(contents.coded, options)
+    if contents.has_strings_for_cells and not options.marks:
+        stacks = list(map(_as_board_if_only_counts, stacks))
+    check_not_flattened(stacks, options)
+    check_marks(stacks)
+    return Document(_with_facts(stacks, contents.facts), contents.click)
+
+
+def _contents_of(text: str, options: Options) -> _Contents:
+    codebook, grids, numbers, facts = Codebook(), list[str](), array("i"), []
     finder, entries = _LineFinder(text), 0
     for record in records_in(text):
         entry = _entry_of(record, options, finder)
@@ -63,13 +81,9 @@ def read(source: Source) -> Document:
             own = list(islice(lines, len(rows)))
             grids.append(_coded(rows, own, codebook))
             numbers.extend([0, *own])
-            facts.append(Facts(entry.total, entry.click))
-    stacks = grids_in(Coded("\n".join(grids), codebook, numbers), options)
-    if is_list_of(board[0], str) and not options.marks:
-        stacks = list(map(_as_board_if_only_counts, stacks))
-    check_not_flattened(stacks, options)
-    check_marks(stacks)
-    return Document(_with_facts(stacks, facts, grids), entry.click if entries == 1 else None)
+            facts.append((Facts(entry.total, entry.click), sum(map(len, rows))))
+    coded = Coded("\n".join(grids), codebook, numbers)
+    return _Contents(coded, facts, entry.click if entries == 1 else None, is_list_of(board[0], str))
 
 
 def _entry_of(record: Record, options: Options, finder: "_LineFinder") -> Entry:
@@ -153,18 +167,18 @@ def _as_board_if_only_counts(grids: Grids) -> Grids:
     return replace(grids, legend=Legend(meanings, marks, Kind.LETTERS))
 
 
-def _with_facts(stacks: list[Grids], facts: list[Facts], coded: list[str]) -> list[Grids]:
+def _with_facts(stacks: list[Grids], facts: list[tuple[Facts, int]]) -> list[Grids]:
     """A click outside its board is no start. Flattened boards share the facts of their list."""
-    if set(facts) == {Facts()}:
+    if all(fact == Facts() for fact, _ in facts):
         return stacks
-    stated, pending = [], zip(facts, coded, strict=True)
+    stated, pending = [], iter(facts)
     for grids in stacks:
         (rows, cols), own = grids.shape, list[Facts]()
         while len(own) < len(grids):
-            fact, text = next(pending)
+            fact, cells = next(pending)
             if fact.start and not (0 <= fact.start[0] < rows and 0 <= fact.start[1] < cols):
                 fact = fact._replace(start=None)
-            own += [fact] * ((len(text) - text.count("\n")) // (rows * cols))
+            own += [fact] * (cells // (rows * cols))
         stated.append(replace(grids, facts=own))
     return stated
 

@@ -55,19 +55,25 @@ def sheet_of(text: str, marks: Marks, is_table: bool) -> Sheet:
     delimiter = _delimiter_of(text, {} if is_table else marks)
     if not (delimiter or is_table):
         return Sheet(text, marks)
-    reader = csv.reader(text.split("\n"), delimiter=delimiter or ",", skipinitialspace=True)
+    delimiter = delimiter or ","
+    if '"' in text:
+        return Sheet("", marks).with_lines(_unquoted(text, delimiter, is_table))
+    lines = text.replace(delimiter, FIELD).split("\n")
+    return Sheet("\n".join([_closed(line.lstrip(" "), is_table) for line in lines]), marks)
+
+
+def _unquoted(text: str, delimiter: str, is_table: bool) -> list[Line]:
+    """A quoted field may hold a delimiter, or the end of a line."""
+    reader = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
     try:
-        lines = [(reader.line_num, _line_of(fields, is_table)) for fields in reader]
+        return [(reader.line_num, _closed(FIELD.join(fields), is_table)) for fields in reader]
     except csv.Error as error:
         raise FormatError(f"line {reader.line_num}: {error}") from None
-    return Sheet("", marks).with_lines(lines)
 
 
-def _line_of(fields: list[str], is_table: bool) -> str:
-    if len(fields) > 1:
-        return joined(fields)
-    text = "".join(fields)
-    return joined(fields) if is_table and text.strip() else text
+def _closed(line: str, is_table: bool) -> str:
+    """With the end of its last field, if it has fields."""
+    return line + FIELD if FIELD in line or (is_table and line.strip()) else line
 
 
 def _delimiter_of(text: str, marks: Marks) -> str | None:

@@ -1,0 +1,3 @@
+from collections.abc import Mapping
+
+def code_cells(line: str, field_end: str, codebook: Mapping[object, str]) -> str: ...
