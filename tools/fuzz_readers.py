@@ -24,7 +24,7 @@ MARKS = {"x": "hidden", "-": "safe", "11": "flag", "[]": "mine", ".": "0"}
 OPTIONS = [Options(), Options.checked(MARKS), Options(key="b"), Options(shape=(2, 2))]
 CHOICES = [("", None), *(("", name) for name in formats.FORMATS)]
 CHOICES += [(f"file{suffix}", None) for suffix in formats.BY_SUFFIX]
-STACKS = stacks_of([["*..", "..*"]])
+STACKS = stacks_of([["MEE", "EEM"]])
 SAMPLES = [
     b"board = [['E','M'],['B','1']], click = [0,0]",
     b'{"board": ["*.", ".."], "click": [1, 1]}',

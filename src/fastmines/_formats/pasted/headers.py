@@ -77,12 +77,13 @@ def sized_header_at(lines: Sequence[str], at: int) -> tuple[list[int], int] | No
 
 def _height_under(header: Header, lines: Sequence[str], top: int) -> int:
     """That of a grid which the header gives the size of, or 0."""
-    numbers = set(chain(*header))
+    numbers = set(chain(*header)) - {0}
     for rows, cols in product(sorted(numbers, reverse=True), _widths(lines[top]) & numbers):
         if top + rows > len(lines) or not _gives_size(header, (rows, cols)):
             continue
-        grid, after = lines[top : top + rows], lines[top + rows : top + rows + 2]
-        if _ends_grid(grid[-1], *after) and all(cols in _widths(row) for row in grid):
+        stop = top + rows
+        is_as_wide = (cols in _widths(lines[at]) for at in range(top, stop))
+        if _ends_grid(*lines[stop - 1 : stop + 2]) and all(is_as_wide):
             return rows
     return 0
 
