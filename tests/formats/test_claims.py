@@ -47,6 +47,14 @@ def test_pixels_are_trusted_over_cells_and_the_total_may_be_left_out():
     assert one(text.encode()).clicks == one(replays.played(ROWS, CLICKS)).clicks
 
 
+def test_cells_are_trusted_over_pixels_of_an_unstated_size():
+    data = replays.played(ROWS, CLICKS)
+    doubled = re.sub(
+        rb"(\d+) (\d+)\)", lambda at: b"%d %d)" % (2 * int(at[1]), 2 * int(at[2])), data
+    )
+    assert one(doubled).clicks == one(data).clicks
+
+
 @pytest.mark.parametrize("mode", ["No Guess", "Classic NG", "Eff Boards", "UPK", "Density"])
 def test_a_mode_that_only_chooses_the_layout_is_read(mode):
     assert one(replays.rawvf(ROWS, EVENTS, header=f"Mode: {mode}")).won

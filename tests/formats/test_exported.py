@@ -100,7 +100,19 @@ def test_any_mix_of_habits_reads_unless_blanks_may_be_padding(saved, seed):
         ("12/99 mines", 99),
         ("Mines: 99.0", 99),
         ("Expert, Mines: 99, Time: 12", 99),
+        ("Rows: 50 Cols: 50 Mines: 99", 99),
+        ("rows=50 cols=50 mines=99", 99),
+        ("Mines: 99 Flagged: 2", 99),
+        ("Number of mines: 99", 99),
+        ("Board 50x50,99 mines", 99),
+        ("99 mines in the grid", 99),
         ("87 mines left", None),
+        ("87 mines are left", None),
+        ("Remaining: 87 mines", None),
+        ("Remaining mines: 87", None),
+        ("Mines: 87 (left)", None),
+        ("I think there are 2 mines in the top row", None),
+        ("Mines: 10 200 s", None),
         ("Mines: 1,5", None),
         ("Mines: 20%", None),
         ("Level 3 100 mines", None),
@@ -116,8 +128,22 @@ def test_a_total_is_read_whole_or_not_at_all(title, total, separator):
 def test_a_lone_number_below_a_grid_is_its_total(saved):
     assert position_in(f"{POSITION}3\n") == (VIEW, 3)
     assert rows_in(saved, f"{STARS}Mines: 3\n\n.*\n..\nMines: 1\n") == [ROWS, [".*", ".."]]
-    with pytest.raises(FormatError, match="total is 2, but the grid has 3"):
-        read_layouts(saved(f"{STARS}2\n"))
+    assert rows_in(saved, f"{STARS}\n{STARS}\nTotal: 6 mines") == [ROWS] * 2
+    assert rows_in(saved, "11111\n11111\n00000\n\n10\n") == [["*****", "*****", "....."]]
+    for text in (f"{STARS}2\n", f"Mines: 2\n{BITS}"):
+        with pytest.raises(FormatError, match="total is 2, but the grid has 3"):
+            read_layouts(saved(text))
+
+
+@pytest.mark.parametrize("label", ["row {}: ", "row {}:", "Row {:2}: ", "row{} ", "  Row {}) "])
+@pytest.mark.parametrize("separator", ["", " ", ",", ", ", "\t"])
+@pytest.mark.parametrize("around", ["{}", "10x4\n{}\n  \n", "{}\n10 mines"])
+def test_rows_may_be_labelled_in_words(saved, label, separator, around):
+    rows = ["*...", "..*."] * 5
+    lines = [label.format(at) + separator.join(row) for at, row in enumerate(rows)]
+    for safe in ".0":
+        text = around.format("\n".join(lines).replace(".", safe))
+        assert rows_in(saved, text) == [rows], text
 
 
 def test_a_number_that_fits_as_the_side_is_the_total_if_nothing_else_is():
@@ -152,6 +178,11 @@ def test_a_mine_that_shows_beside_hidden_cells_is_known(mine, hidden):
 )
 def test_ordinary_positions_just_read(text):
     assert position_in(text, 3) == (VIEW, 3)
+
+
+def test_a_row_of_a_hidden_cell_and_a_count_is_no_numbered_title():
+    view, _ = position_in("Mines: 3\n#1   \n#211 \n###11\n#####\n")
+    assert view[0] == [HIDDEN, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize("shape", [(9, 9), (16, 30), (4, 3), (1, 5), (30, 120)])
@@ -213,6 +244,7 @@ def test_a_wall_may_be_called_hidden():
         ("2 2\n1,*\n1,1", ".* .."),
         (",1,2\n1,*,.", "*."),
         (".*\t", ".*"),
+        ("*\t \t \n \t \t \n \t*\t ", "*.. ... .*."),
         ("3\n┌───┐\n│11 │\n│*1 │\n│121│\n│ 2*│\n│ 2*│\n└───┘", "... *.. ... ..* ..*"),
     ],
 )
@@ -257,6 +289,9 @@ def test_a_shape_serves_boards_positions_and_objects(saved):
     assert position_in("01??12??????", 3, shape=(3, 4)) == (VIEW, 3)
     games = [{"cells": np.ravel(BITS).tolist(), "mines": 3}] * 2
     assert rows_in(saved, lines_of(games, json.dumps), shape=(3, 4)) == [ROWS] * 2
+    assert rows_in(saved, json.dumps({"board": "".join(ROWS)}), shape=(3, 4)) == [ROWS]
+    with pytest.raises(FormatError, match=r"no board here.*--shape ROWSxCOLS"):
+        read_layouts(saved(json.dumps(games[0])))
 
 
 @pytest.mark.parametrize("shape", [9, "9x9", (9,), (9, 0), (9, 9.5), (1, 2, 3)])

@@ -296,7 +296,7 @@ def test_a_header_gives_a_total_only_where_it_is_no_count_of_cases(header, total
 
 @pytest.mark.parametrize("header", ["2\n3 4", "3 5\n3", "3 4\n2", "3 4 3\n3", "99", "4 0"])
 def test_numbers_that_do_not_fit_are_refused(saved, header):
-    with pytest.raises(FormatError, match=r"does not fit: the grid has|total is 2, but"):
+    with pytest.raises(FormatError, match=r"(does not fit:|0, but) the grid has|total is 2, but"):
         read_layouts(saved(f"{header}\n{STARS}"))
 
 

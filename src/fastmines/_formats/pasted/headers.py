@@ -41,7 +41,7 @@ _FORMS = [
 
 
 def numbers_on(line: str) -> list[int]:
-    """None, if the line has anything else."""
+    """An empty list, if the line has anything else."""
     words = words_of(line)
     is_numbers = (_NUMBERS.fullmatch(words) or SIZE.fullmatch(words)) and line[0] != FIELD
     return [int(number) for number in re.findall("[0-9]+", words)] if is_numbers else []

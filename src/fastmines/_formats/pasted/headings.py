@@ -1,5 +1,6 @@
 """A trim: the titles, headers and totals around grids. And what those say of the grids."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ from fastmines.errors import FormatError
 
 # The widest of so many lines is a row, even if the rest of a header is among them.
 _LINES_COMPARED = 4
+_NUMBERED = re.compile(r"\s*#\s?\d+\s*")
 
 
 def without_headings(sheet: Sheet, *, has_numbers: bool) -> Sheet:
@@ -73,8 +75,10 @@ def _is_other_header(texts: list[str], at: int) -> bool:
 def _is_title(sheet: Sheet, lines: list[Line], texts: list[str], at: int) -> bool:
     if lines[at][0] in sheet.ruled or not has_own_words(texts[at], sheet.marks):
         return False
-    if texts[at].lstrip().startswith("#") and sheet.text.strip() == texts[at].strip():
-        return False  # `# 1` alone is a position
+    if _NUMBERED.fullmatch(texts[at]) and (
+        len(texts[at]) == len(_text_at(texts, at + 1)) or sheet.text.strip() == texts[at].strip()
+    ):
+        return False  # `#1` is a hidden cell and a count, if it is alone or as long as a row
     if SIZE.fullmatch(words_of(texts[at])) or sized_header_at(texts, at + 1):
         return True
     return is_title(*lines[at], _text_at(texts, at + 1), sheet.marks)
@@ -114,7 +118,8 @@ def _headings_of_each(
     tops: list[int], headings: Sequence[Line], totals: dict[int, int]
 ) -> dict[int, list[Line]]:
     """A heading is about the next grid, unless the file has one grid, or its totals come below."""
-    are_totals_below = bool(totals) and min(totals) > tops[0] and max(totals) > tops[-1]
+    above_totals = {bisect(tops, line) for line in totals}  # how many grids come before each
+    are_totals_below = 0 not in above_totals and {1, len(tops)} <= above_totals
     own = defaultdict(list)
     for line, text in headings:
         number = bisect(tops, line)
@@ -154,7 +159,7 @@ def _facts(
 def _headers_among(headings: list[Line]) -> list[list[Line]]:
     """Each size such as `3x4` is one, and the lines of plain numbers together are another."""
     sizes = [[line] for line in headings if SIZE.fullmatch(line[1])]
-    plain = [line for line in headings if numbers_on(line[1]) and [line] not in sizes]
+    plain = [line for line in headings if numbers_on(line[1]) and not SIZE.fullmatch(line[1])]
     return [*sizes, plain] if plain else sizes
 
 

@@ -10,6 +10,7 @@ from fastmines._formats.marks import Marks, mark_of
 from fastmines._formats.pasted.sheets import (
     BARS,
     FIELD,
+    ROW_WORD,
     Sheet,
     cells_between_bars,
     fields_of,
@@ -23,6 +24,7 @@ _A = 10**9  # the value of that letter, from which the others count on
 _FIRST = {0, 1, _A}
 _NO_LABEL = -1
 _TOP_LENGTH = 80
+_FEW_LABELS = 4  # on both edges together. So few may count up by chance, as a size or as cells.
 # A quick look, which spares nearly all rows a closer one.
 _MAY_BE_TOP = re.compile(
     r"""  \s*+ (\S++\s++)? \W*                                  # any corner, and then labels
@@ -31,7 +33,8 @@ _MAY_BE_TOP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_ROW_LABEL = re.compile(r"(?i)\s*(?P<word>row ?(?=\d))?(?P<label>\S+)")
+_LABEL = re.compile(r"\s*(?P<label>\S+)")
+_WORDED_LABEL = re.compile(rf"(?i)\s*row *(?P<label>\d+)(?:[:.)] ?|(?=\s))(?:{FIELD})?")
 _INDEX_NAME = re.compile(r"[a-z_]\w* +")  # pandas gives it a line of its own
 
 
@@ -105,9 +108,11 @@ def _is_heading(line: str) -> bool:
 
 def _labelled_on_both_edges(lines: list[Line], at: int, above: str) -> _Table | None:
     top = without_bars(lines[at][1])
+    if _WORDED_LABEL.match(top):
+        return None
     rows, stop = _labelled_rows(lines, at + 1)
     cols = _columns_labelled(top, without_bars(rows[0][1]), len(rows)) if rows else 0
-    if not cols or (cols + len(rows) < 4 and not _is_heading(above)):
+    if not cols or (cols + len(rows) < _FEW_LABELS and not _is_heading(above)):
         return None  # amid other rows, a few may count up by chance
     cells = [_cells_under(top, line, cols) for _, line in rows]
     vouching = cells if cols < 3 else cells[:1]  # a wide table's ragged rows are reported later
@@ -125,8 +130,12 @@ def _labelled_rows(lines: list[Line], first: int) -> tuple[list[Line], int]:
             return rows, at
         if is_rule(text) or (not rows and _INDEX_NAME.fullmatch(text.replace(FIELD, " "))):
             continue
-        found = _ROW_LABEL.match(text)
-        if not found or (label := _value(found["label"])) not in expected:
+        found = _WORDED_LABEL.match(text) or _LABEL.match(text)
+        if (
+            not found
+            or "mines" in text.lower()
+            or (label := _value(found["label"])) not in expected
+        ):
             return rows if rows and has_words(text) else [], at
         rows.append(lines[at])
         expected = {label + 1}
@@ -134,22 +143,22 @@ def _labelled_rows(lines: list[Line], first: int) -> tuple[list[Line], int]:
 
 
 def _columns_labelled(top: str, first_row: str, rows: int) -> int:
-    """How many, or 0. A few labels may as well be a size, a title, or cells of 0 and 1."""
+    """How many, or 0. Labels must show by their place or their number that they are no cells."""
     words, row = top.split(), first_row.split()
     labels = words if len(words) > 1 else list(top.strip())
     if counts_up(labels):  # the corner is empty
         is_indented = len(top) - len(top.lstrip()) > len(first_row) - len(first_row.lstrip())
-        is_narrower = 1 < len(labels) < len(row) and rows + len(labels) > 4
+        is_narrower = 1 < len(labels) < len(row) and rows + len(labels) > _FEW_LABELS
         may_be_bits = rows == 1 and {*labels, *row} <= {"0", "1"} and row[0] == "1"
         if (is_indented or is_narrower) and not may_be_bits:
             return len(labels)
     corner, *labels = labels
-    is_clear = rows > 1 and len(labels) > 1 and (rows + len(labels) > 4 or not corner.isdecimal())
-    return len(labels) if is_clear and counts_up(labels) else 0
+    is_no_chance = rows + len(labels) > _FEW_LABELS or not corner.isdecimal()
+    return len(labels) if min(rows, len(labels)) > 1 and is_no_chance and counts_up(labels) else 0
 
 
 def _cells_under(top: str, line: str, cols: int) -> list[str]:
-    line = re.sub(r"(?i)\brow ?(?=\d)", lambda word: " " * len(word[0]), line, count=1)
+    line = ROW_WORD.sub(lambda word: " " * len(word[0]), line, count=1)
     fields, text = cells_between_bars(line), without_bars(line)
     label = next(field for field in fields if field != " ")
     cells = fields[fields.index(label) + 1 :]
@@ -164,10 +173,10 @@ def _cells_under(top: str, line: str, cols: int) -> list[str]:
 
 def _labelled_in_words(lines: list[Line], at: int) -> _Table | None:
     """Rows that start like `row 0:` need no labels above them."""
-    if not ((first := _ROW_LABEL.match(lines[at][1])) and first["word"]):
+    if not _WORDED_LABEL.match(lines[at][1]):
         return None
     rows, stop = _labelled_rows(lines, at)
-    bare = [(number, _ROW_LABEL.sub("", line, count=1)[1:]) for number, line in rows]
+    bare = [(number, _WORDED_LABEL.sub("", line, count=1)) for number, line in rows]
     return _Table(bare, stop) if bare else None
 
 
@@ -181,9 +190,14 @@ def _labelled_by_pandas(lines: list[Line], at: int, above: str, marks: Marks) ->
         return None
     stop = next((n for n in range(at, len(lines)) if is_blank(lines[n][1])), len(lines))
     rows = lines[at + 1 : stop]
-    if len(labels) < 3:  # they are cells, unless the cells below are spelled in another way
-        may_be_cells = {"0", "1"} if len(labels) == 2 else {str(n) for n in range(-3, 11)}
-        fields = {field.strip() for _, line in rows for field in fields_of(line)}
-        if fields <= may_be_cells or (len(labels) == 1 and min(map(len, fields)) < 3):
-            return None
-    return _Table(rows, stop) if rows else None
+    return _Table(rows, stop) if rows and not _may_be_a_row(labels, rows) else None
+
+
+def _may_be_a_row(labels: list[str], rows: list[Line]) -> bool:
+    """`0` or `0,1` is a row of cells, unless those below are spelled in another way."""
+    if len(labels) > 2:
+        return False
+    fields = {field.strip() for _, line in rows for field in fields_of(line)}
+    if len(labels) == 2:
+        return fields <= {"0", "1"}
+    return any(len(field) < len("0.0") for field in fields)  # `0.0` and `False` are other ways

@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from fastmines._core.types import Cell, Layout
@@ -12,8 +12,9 @@ from fastmines._formats.coding import Codebook, Coded, check_marks, check_not_fl
 from fastmines._formats.disk import Piece
 from fastmines._formats.documents import Document
 from fastmines._formats.grids import Facts, Grids, Kind, Legend
-from fastmines._formats.lines import lines_under_title
+from fastmines._formats.lines import filled_lines, lines_under_title
 from fastmines._formats.pasted.records import Entry, Record, entry_of, is_list_of, records_in
+from fastmines._formats.pasted.titles import total_on
 from fastmines._formats.printing import printed, spelled
 from fastmines._formats.source import Options, Source
 from fastmines.errors import FormatError
@@ -66,7 +67,16 @@ def read(source: Source) -> Document:
         stacks = list(map(_as_board_if_only_counts, stacks))
     check_not_flattened(stacks, options)
     check_marks(stacks)
-    return Document(_with_facts(stacks, contents.facts), contents.click)
+    stacks = _with_facts(stacks, contents.facts)
+    if len(contents.facts) == 1 == len(stacks[0]) and stacks[0].stated.total is None:
+        stacks = [_with_total_of_title(stacks[0], source.text)]
+    return Document(stacks, contents.click)
+
+
+def _with_total_of_title(grid: Grids, text: str) -> Grids:
+    titles = takewhile(lambda line: not START.match(line[1]), filled_lines(text))
+    totals = (total for _, line in titles if (total := total_on(line)) is not None)
+    return grid.stating(total=next(totals, None))
 
 
 def _contents_of(text: str, options: Options) -> _Contents:
@@ -102,7 +112,7 @@ def _entry_of(record: Record, options: Options, finder: "_LineFinder") -> Entry:
 def _is_flat(value: Any, options: Options) -> bool:
     rows, cols = options.shape or (0, 0)
     is_cells = is_list_of(value, int | float) or (is_list_of(value, str) and len(value[0]) == 1)
-    return is_cells and len(value) == rows * cols > 2
+    return (is_cells or isinstance(value, str)) and len(value) == rows * cols > 2
 
 
 class _LineFinder:

@@ -30,6 +30,7 @@ _APART = re.compile(
          \s*?[\S{FIELD}]""",
     re.VERBOSE,
 )
+_TOTAL_APART = re.compile(r"\n[^\S\n]*\n\s*[1-9][0-9]+\s*\Z")
 _SIZE_FIRST = re.compile(r"\s*+[0-9]++x[0-9]++[^\S\n]*+\n")  # and not counts around a mine
 
 
@@ -50,7 +51,10 @@ class _Fall(NamedTuple):
 
 
 def grids_in_text(source: Source, *, is_table: bool = False) -> list[Grids]:
-    """If only their marks or numbers are wrong, that is for whoever takes the grids to say."""
+    """A reading that fell only by its numbers or its letters is given too, if none stands.
+
+    Those may suit a board or a position, so that is for whoever takes the grids to say.
+    """
     falls = []
     for sheet in _proposals(sheet_of(source.text, source.options.marks, is_table)):
         outcome = _judged(sheet, source)
@@ -74,23 +78,31 @@ def _proposals(sheet: Sheet) -> Iterator[Sheet]:
 
 
 def _trimmed(sheet: Sheet) -> Iterator[Sheet]:
-    labelled = without_labels(sheet)
+    unlabelled = without_labels(sheet)
     may_be_bare = "x" in sheet.marks or not _SIZE_FIRST.match(sheet.text)
-    if labelled is sheet and may_be_bare and _starts_with_a_row(sheet):
+    if unlabelled is not sheet:
+        yield from _with_fewer_headings(unlabelled)
+    elif may_be_bare and _looks_like_rows(sheet):
         yield sheet  # as most are, and then no line of it is looked at in Python
-    for table in [sheet] if labelled is sheet else [labelled, sheet]:
-        body = without_frame(table)
-        titled = without_headings(body, has_numbers=False)
-        if _starts_with_a_row(titled):
-            yield titled
-        yield without_headings(body, has_numbers=True)
-        yield titled
+    yield from _with_fewer_headings(sheet)  # what looked like labels may be cells
     if may_be_bare:
-        yield sheet
+        yield sheet  # and so may all the rest
 
 
-def _starts_with_a_row(sheet: Sheet) -> bool:
-    return not _APART.match(sheet.text) and not starts_with_header(sheet)
+def _with_fewer_headings(sheet: Sheet) -> Iterator[Sheet]:
+    """Its frame and titles go. Lines of numbers are tried both as rows and as headers."""
+    body = without_frame(sheet)
+    numbers_as_rows = without_headings(body, has_numbers=False)
+    if _looks_like_rows(numbers_as_rows):
+        yield numbers_as_rows
+    yield without_headings(body, has_numbers=True)
+    yield numbers_as_rows
+
+
+def _looks_like_rows(sheet: Sheet) -> bool:
+    """Its first line and its last are no likely headings."""
+    ends_in_total = _TOTAL_APART.search(sheet.text[-100:])
+    return not (_APART.match(sheet.text) or starts_with_header(sheet) or ends_in_total)
 
 
 def _judged(sheet: Sheet, source: Source) -> list[Grids] | _Fall:

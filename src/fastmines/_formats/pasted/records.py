@@ -15,7 +15,8 @@ Record = list[Found]
 
 _COLUMN_AND_CLICK = re.compile(r"""\s*\[\s*["'][^\]]*\]\s*\[\d+, ?0\]\s*""")
 _MOST_NAMED = 20
-_MOST_SEARCHED = 2**20  # characters, for a key: one that is spelled with escapes is never found
+_AFTER_PLAIN = re.compile(r"(?as)\W.*")
+_MOST_SEARCHED = 2**20  # characters, for a key
 
 
 class Entry(NamedTuple):
@@ -89,7 +90,8 @@ def _entries(text: str, found: Found) -> Iterator[Found]:
     """Those of an object, and of the objects within it."""
     offset = found.offset
     for key, value in found.value:
-        offset = max(offset, text.find(key, offset, offset + _MOST_SEARCHED))
+        spelled = _AFTER_PLAIN.sub("", key)  # the rest may be spelled with escapes
+        offset = max(offset, text.find(spelled, offset, offset + _MOST_SEARCHED))
         entry = Found(f"{found.name}.{key}" if found.name else key, offset, value)
         yield from _entries(text, entry) if _is_object(entry) else [entry]
 
@@ -111,7 +113,10 @@ def entry_of(record: Record, key: str | None) -> Entry:
 def _board_of(record: Record, key: str | None) -> Found:
     lists = [found for found in record if is_list_of(found.value, list | str)]
     if not lists:
-        raise FormatError("there is no board here: a board is a list of rows")
+        is_flat = any(is_list_of(found.value, int | float) or found.name for found in record)
+        advice = "For a board in one row, give --shape ROWSxCOLS (shape= in Python)"
+        cause = "there is no board here: a board is a list of rows"
+        raise FormatError(cause, advice=advice if is_flat else "")
     if key is None:
         grids = _outermost([found for found in lists if not _is_prose(found.value[0])] or lists)
         grids = _called("board", _outermost(lists)) or grids

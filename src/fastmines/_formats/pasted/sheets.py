@@ -10,12 +10,14 @@ from typing import Any
 
 from fastmines._formats.alphabets import sign_of
 from fastmines._formats.lines import Line, characters_in, has_words
-from fastmines._formats.marks import Marks, mark_of
+from fastmines._formats.marks import Marks
 from fastmines.errors import FormatError
 
 FIELD = "\x1f"
 """Ends each field, in a line that has any. No file has it, and `str.split` takes it as a space."""
 BARS = "|│┃║"
+ROW_WORD = re.compile(r"(?i)\brow *(?=\d)")
+"""As in the label `row 0:`."""
 _BAR = re.compile(f"[{BARS}]")
 _RULE = re.compile(r"[-=+_:\s\u2500-\u257f]*")
 _DELIMITERS = ";\t,"  # beside either of the others, a comma is part of a number
@@ -82,19 +84,16 @@ def _delimiter_of(text: str, marks: Marks) -> str | None:
     if not candidates:
         return None
     last_lines = text.rstrip(" \n").rsplit("\n", _LAST_LINES)[-_LAST_LINES:]
-    unquoted = [re.sub('"[^"]*"', "0", line) for line in last_lines if line.strip()]
-    rows = [line for line in unquoted if not has_words(line)][-_LAST_ROWS:] or unquoted[-1:]
+    # A quoted field may hold any sign, and a label would make its row look like a title.
+    plain = [ROW_WORD.sub("", re.sub('"[^"]*"', "0", line)) for line in last_lines if line.strip()]
+    rows = [line for line in plain if not has_words(line)][-_LAST_ROWS:] or plain[-1:]
     for sign in candidates:
         if any(sign in row.strip() for row in rows):
             return sign
     # Tabs at the ends of a row are padding, unless the row is one cell among empty ones.
-    is_sparse = all(_is_lone_cell(row, marks) for row in rows if "\t" in row)
+    fields = (field for row in rows if "\t" in row for field in row.rstrip(" ").split("\t"))
+    is_sparse = all(len(field) <= 1 or sign_of(field, marks) for field in fields)
     return "\t" if "\t" in candidates and is_sparse else None
-
-
-def _is_lone_cell(row: str, marks: Marks) -> bool:
-    mark = mark_of(row)
-    return " " not in row.rstrip(" ") and (len(mark) == 1 or sign_of(mark, marks) is not None)
 
 
 def joined(fields: Sequence[str]) -> str:

@@ -12,24 +12,37 @@ from fastmines._formats.pasted.sheets import FIELD, words_of
 # A whole number, perhaps in groups of thousands or as a float. The last lookahead refuses a part
 # of anything longer, such as `1,5` or `20%`.
 _NUMBER = r"(?P<total>\d{1,3}(?:[,.' ]\d{3}){1,2}|\d{1,9})(?:\.0)?(?![\w%]|[,.'/]\d)"
-_SO_FAR = r"(?:-?\d+ ?(?:/|of) ?)?"  # as in `12/99`
-_TOTALS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in [
-        rf"^#\s*mines\b[\s:=,;]*{_SO_FAR}{_NUMBER}",
-        rf"(?:^|[,;(|] ?)\"?mines\s*[:=][\s,;\"]*{_SO_FAR}{_NUMBER}",
-        rf"(?<![\w.])(?<!\d[,']){_NUMBER} mines\b(?! (?:left|remain|flagged|found|to ))",
-    ]
-]
+_SO_FAR = r"(?:-?\d+\s?(?:/|of)\s?)?"  # as in `12/99`
+_NAMED_TOTAL = re.compile(
+    rf"""(?: ^\#\s*mines\b [\s:=,;]*
+           | (?:^|[,;(|\d]|total|of)\s* "?mines \s*[:=][\s,;"]* )
+         {_SO_FAR} {_NUMBER}""",
+    re.VERBOSE,
+)
+_COUNTED_TOTAL = re.compile(rf"(?<![\w.])(?<!\d[,']){_NUMBER} mines\b(?!\s*[:=])")
+_SIZE = re.compile(r"\d{1,9} ?[x×] ?\d{1,9}")
+# Words before and after a count of only some of the mines.
+_SOME = r"left|remain|flagged|found|marked"
+_SOME_BEFORE = re.compile(rf"(?:{_SOME})\w*[ :]*$")
+_SOME_AFTER = re.compile(
+    rf"(?: are| still)* \(?(?:(?:{_SOME})\w*+(?![:=])|to |in the (?!board|grid|game|field))"
+)
 
 
 def total_on(line: str) -> int | None:
     """As in `Mines: 1,500`, `#mines 10`, `Mines: 12/99` or `10 mines`."""
-    for pattern in _TOTALS if "mines" in line.lower() else ():
-        if found := pattern.search(line.strip()):
-            is_unclear = " " in found["total"] and pattern is _TOTALS[-1]  # `Level 3 100 mines`
-            return None if is_unclear else int(re.sub(r"\D", "", found["total"]))
-    return None
+    if "mines" not in (text := line.strip().lower()):
+        return None
+    text = _SIZE.sub("size,", text)  # so that its digits join no total
+    named = _NAMED_TOTAL.search(text)
+    found = named or _COUNTED_TOTAL.search(text)
+    if not found or _SOME_AFTER.match(text, found.end()):
+        return None
+    if not named and _SOME_BEFORE.search(text[: found.start()][-20:]):
+        return None
+    if " " in found["total"] and not (named and re.match(r"$|[,;)|]", text[found.end() :])):
+        return None  # it may be two numbers, as in `Level 3 100 mines`
+    return int(re.sub(r"\D", "", found["total"]))
 
 
 def has_own_words(line: str, marks: Marks) -> bool:

@@ -122,9 +122,8 @@ def _tape(header: _Header, text: str, last_row: int) -> Tape:
         below = dropwhile(lambda line: line[0] <= last_row, filled_lines(text))
         return ((n, line.lower().strip("'\",; \t")) for n, line in below if " mv " not in line)
 
-    size = header.number("squaresize") if "squaresize" in header else _CELL_SIZE
     return Tape(
-        _events(lines(), checked_cell_size(size)),
+        _events(lines(), _cell_size(header, lines())),
         question_marks="on" in (header.text("marks"), header.text("questionmarks")),
         claims=lambda: _claims(header, lines()),
         other_rules=_other_rules(header),
@@ -141,8 +140,18 @@ def _other_rules(header: _Header) -> str:
     return other_rules("marathon" if is_marathon else header.text("mode") or "classic")
 
 
-def _events(lines: Iterator[Line], size: int) -> Iterator[Event]:
-    """Programs count the cells from 0 or from 1, so an event's pixels are trusted if it has any."""
+def _cell_size(header: _Header, lines: Iterator[Line]) -> int | None:
+    """In pixels. If unstated it is the usual one, unless the events' columns belie that."""
+    if "squaresize" in header:
+        return checked_cell_size(header.number("squaresize"))
+    events, cols = (_EVENT.match(line) for _, line in lines), header.number("width")
+    places = ((int(one["col"]), int(one["x"])) for one in events if one and one["col"] and one["x"])
+    fits = all(abs(x // _CELL_SIZE + 1 - col) <= 1 for col, x in places if 1 < col < cols)
+    return _CELL_SIZE if fits else None
+
+
+def _events(lines: Iterator[Line], size: int | None) -> Iterator[Event]:
+    """Programs count the cells from 0 or from 1, so pixels are trusted if their `size` is known."""
     has_pixels = False
     for number, line in lines:
         if not _EVENT_START.match(line):
@@ -152,7 +161,7 @@ def _events(lines: Iterator[Line], size: int) -> Iterator[Event]:
             continue
         if not event or event["name"] not in _ACTIONS:
             raise _no_event(number, line)
-        if event["x"]:
+        if event["x"] and size:
             has_pixels, cell = True, (int(event["y"]) // size, int(event["x"]) // size)
         elif event["name"] == "mt":
             cell = 0, 0
