@@ -1,78 +1,93 @@
-"""Fits the weights of the `deep` strategy, and prints them for `_kernel/strategy/outlook.pyx`.
+"""Fits the two networks of the `deep` strategy, and writes their weights into the package.
 
     python tools/fit_deep.py
 
-`lookahead` plays some games. At each guess, the cells that `deep` would shortlist are valued by
-`greedy` rollouts on the same random layouts. Least squares then explains the differences between
-their values by the differences between their terms. The weights that `deep` has now play no part.
+Seeded games give positions, and rollouts value the cells that `deep` would shortlist in each. A
+network then learns what the differences between those values add to the first scores. The weights
+that `deep` has now play no part. docs/internals/deep.md has more.
 """
 
 import argparse
-from collections import Counter
+from pathlib import Path
 
 import numpy as np
+from fitting.labels import SEED, Labels, labels_for
+from fitting.training import Samples, fit
 
-from fastmines import Spec, analyze, guesser, simulate
-from fastmines._kernel.analysis.analyst import Analyst, Question
-from fastmines._kernel.strategy.outlook import WEIGHTS
+from fastmines import Spec
+from fastmines._kernel.analysis.fitting import Shortlister
+from fastmines._kernel.strategy.network import FILE
 
-SEED = 1003
 GAMES = [
-    (Spec(16, 30, 99), "safe", 12_000),
-    (Spec(16, 30, 99), "opening", 6000),
-    (Spec(16, 16, 40), "safe", 6000),
-    (Spec(8, 8, 10), "safe", 3000),
+    (Spec(16, 30, 99), "safe", 330_000),
+    (Spec(16, 30, 99), "opening", 100_000),
+    (Spec(16, 16, 40), "safe", 200_000),
+    (Spec(9, 9, 10), "safe", 100_000),
+    (Spec(8, 8, 10), "safe", 100_000),
+    (Spec(24, 30, 148), "safe", 25_000),
+    (Spec(24, 30, 180), "safe", 3000),
+    (Spec(6, 6, 8), "safe", 20_000),
+    (Spec(6, 6, 5), "safe", 20_000),
+    (Spec(5, 5, 5), "safe", 20_000),
 ]
-ROLLOUTS = 24
-# A position that recurs is valued again, but only so often: the fit should not hang on a few.
-MOST_VISITS = 30
-# These pick the shortlist and the replies: roughly, the chance to survive the next two guesses.
-FIRST_WEIGHTS = dict.fromkeys(WEIGHTS, 0.0) | {
-    "safety": 1.0,
-    "shared risk": 1.0,
-    "spared risk": 1.0,
-    "reply risk": -1.0,
-    "stuck": -0.03,
-    "lowest risk": -0.5,
-    "second risk": -0.5,
-    "lone cell": -0.01,
-}
+LENGTHS = [1, 3]  # of the lines that each network follows
+PATCH = 49
+PATCH_SCALES = np.repeat([1, 1, 0.25], PATCH)  # of walls, numbers and risks, whatever their spread
 
 
-def samples(spec, first_click, games):
-    """For each position, its cells' terms and their values, each less its mean over the cells."""
-    analyst, visits, found = Analyst(*spec.shape), Counter(), []
-
-    @guesser
-    def noting(positions):
-        for view, noise in zip(positions.views, positions.noise[:, 0, 0], strict=True):
-            visits[view.tobytes()] += 1
-            if visits[view.tobytes()] <= MOST_VISITS and (
-                terms := Question(analyst, view, spec.mines).terms(list(FIRST_WEIGHTS.values()))
-            ):
-                analysis = analyze(view, spec.mines)
-                values, _ = analysis.rollouts(terms, ROLLOUTS, seed=int(noise * 2**53))
-                table = np.array(list(terms.values()))
-                # The score is a logarithm, so a term moves the value in proportion to it.
-                found.append(((table - table.mean(axis=0)) * values.mean(), values - values.mean()))
-        return positions.best("lookahead")
-
-    simulate(spec, games, strategy=noting, seed=SEED, first_click=first_click)
-    return found
+def kept_labels(spec, first_click, games, folder):
+    """The labels take nearly all of the time, so a folder may keep them for another fit."""
+    if folder is None:
+        return labels_for(spec, first_click, games)
+    path = folder / f"{spec.rows}x{spec.cols}-{spec.mines}-{first_click}-{games}.npz"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        np.savez(path, **labels_for(spec, first_click, games)._asdict())
+    with np.load(path) as kept:
+        return Labels(**kept)
 
 
-def fit(scale):
-    found = [
-        sample
-        for spec, first_click, games in GAMES
-        for sample in samples(spec, first_click, round(games * scale))
-    ]
-    terms, values = map(np.concatenate, zip(*found, strict=True))
-    return dict(zip(WEIGHTS, np.linalg.lstsq(terms, values, rcond=None)[0], strict=True))
+def samples_of(spec, labels, length):
+    shortlister, sights, scores, sizes = Shortlister(*spec.shape), bytearray(), [], []
+    for view in labels.views:
+        outlooks = shortlister.outlooks(view, spec.mines, length).values()
+        sizes.append(len(outlooks))
+        for score, _, sight in outlooks:
+            scores.append(score)
+            sights += sight
+    has_lines = np.array(sizes) > 0
+    values = labels.values[has_lines]
+    return Samples(
+        np.frombuffer(sights, np.float32),
+        np.array(scores),
+        values[~np.isnan(values)],
+        np.array(sizes, int)[has_lines],
+        labels.weights[has_lines],
+    )
+
+
+def fit_network(labelled, length):
+    parts = (samples_of(spec, labels, length) for spec, labels in labelled if len(labels.views))
+    samples = Samples(*map(np.concatenate, zip(*parts, strict=True)))
+    sights = samples.sights.reshape(len(samples.scores), -1)
+    spreads = sights[:, len(PATCH_SCALES) :].std(axis=0, dtype=float)
+    scales = np.concatenate([PATCH_SCALES, np.where(spreads > 0, spreads, 1)]).astype(np.float32)
+    return fit(samples._replace(sights=sights), scales, np.random.default_rng([SEED, length]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--scale", type=float, default=1, help="on the number of games")
+    parser.add_argument("--labels", type=Path, metavar="FOLDER", help="keep the labels there")
+    parser.add_argument("--output", type=Path, default=FILE)
+    given = parser.parse_args()
+    labelled = []
+    for spec, first_click, games in GAMES:
+        labels = kept_labels(spec, first_click, max(round(games * given.scale), 1), given.labels)
+        labelled.append((spec, labels))
+        print(f"{spec}, {first_click} start: {len(labels.views):,} positions", flush=True)
+    np.save(given.output, [fit_network(labelled, length) for length in LENGTHS])
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scale", type=float, default=1, help="on the number of games")
-    weights = fit(parser.parse_args().scale)
-    print("WEIGHTS = {", *(f'    "{name}": {w:.3f},' for name, w in weights.items()), "}", sep="\n")
+    main()

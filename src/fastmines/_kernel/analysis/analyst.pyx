@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, int8_t, int64_t
 
 from fastmines._kernel.base.arguments import bad_view_value, checked_cell
@@ -27,9 +26,7 @@ from ..solver.position cimport first_safe_cell, make_solver, risk_of
 from ..solver.viewing cimport read_and_solve, write_chances
 from ..solver.weights cimport Huge
 from ..strategy.choice cimport Chooser, choose_move, make_chooser, prepare_deep, prepare_lookahead
-from ..strategy.deep cimport FULL_REACH, Deep, Recipe, guess_by_outlook
-from ..strategy.lookahead cimport SAFEST, Guess, Lookahead, guess_perfectly
-from ..strategy.outlook cimport MOST_OPENED
+from ..strategy.lookahead cimport SAFEST, Guess, Lookahead
 from ..strategy.trials cimport Trials, begin_trial, begin_trials, count_trial, suppose
 from .conflicts cimport Inquiry, find_conflict, find_proof, findings_of, make_inquiry
 from .explanation cimport Outcome, candidates_behind, find_outcomes, grounds_of
@@ -197,29 +194,6 @@ cdef class Question:
             status = find_outcomes(trials, place, outcomes)
         self.check(status)
         return [outcome.chance for outcome in outcomes[:9]] if status == OK else None
-
-    def terms(self, weights, int length=MOST_OPENED):
-        """For fitting: the terms of each cell that `deep` would shortlist, given these weights."""
-        cdef Analyst analyst = self.analyst
-        cdef Recipe recipe = Recipe(weights, min(length, <int>MOST_OPENED), INFINITY)
-        cdef Lookahead* lookahead = &analyst.scratch.lookahead
-        cdef Deep* deep = &analyst.scratch.deep
-        cdef Guess guess = Guess(-1, SAFEST, 0)
-        cdef Status status
-        prepare_deep(&analyst.scratch, analyst.arena, self.grid)
-        self.examine(True)
-        if not self.solver.census.exact:
-            return {}
-        with nogil:
-            deep.count = 0
-            status = guess_perfectly(lookahead, self.solver, FULL_REACH, &guess, self.stop)
-            if status == OK and guess.reason == SAFEST:
-                status = guess_by_outlook(deep, lookahead, &recipe, self.solver, &guess)
-        self.check(status)
-        return {
-            divmod(deep.shortlist[at].stake.cell, self.grid.pitch): deep.shortlist[at].outlook.terms
-            for at in range(deep.count) if deep.shortlist[at].length == length
-        }
 
 
 def conflict_in(tuple shape, bytes view, int64_t mines, bint trust_flags, tuple near):

@@ -46,7 +46,7 @@ cdef dict REASONS = {
     OUTLOOK: "outlook",
     NARROW_SEARCH: "narrow search",
 }
-cdef dict LINES = {1: "two moves", 2: "three moves", 3: "four moves"}
+cdef dict LINES = {1: "two moves", 3: "four moves"}
 
 
 cdef str name_of_reason(Reason reason):
@@ -68,7 +68,7 @@ cdef tuple grounds_of(Guess guess, const Scratch* scratch, const Grid* grid):
                    for at in range(scratch.lookahead.weighed) if candidates[at].bonus]
     elif guess.reason == OUTLOOK or guess.reason == NARROW_SEARCH:
         weighed = [(flat_index(grid, shortlist[at].stake.cell), LINES[shortlist[at].length],
-                    exp(shortlist[at].outlook.score)) for at in range(scratch.deep.count)]
+                    exp(shortlist[at].score)) for at in range(scratch.deep.count)]
     if guess.reason == NARROW_SEARCH:
         searched = scratch.deep.searched
     return name_of_reason(guess.reason), guess.figure, weighed, searched

@@ -2,6 +2,7 @@
 
 Where a guess would hit a mine, the unknown mines are drawn again so that it does not. The product
 of the guesses' safeties then has the chance to win as its mean, and varies far less than a win.
+A game ends early where its strategy has searched the rest, as that gives the chance exactly.
 """
 
 from libc.math cimport NAN, sqrt
@@ -16,8 +17,10 @@ from ..bits.planes cimport Grid, has_cell, layout_of_plane, make_plane
 from ..play.playout cimport Score, cover, play_to_guess
 from ..play.tile_rules cimport Table, make_table
 from ..solver.drawing cimport Drawer, begin_draws, draw_mines, make_drawer, redraw
-from ..solver.position cimport Solver, make_solver, risk_of
-from ..strategy.choice cimport Chooser, choose_cell
+from ..solver.position cimport Solver, hash_of, make_solver, risk_of
+from ..strategy.choice cimport Chooser, choose_cell, choose_move
+from ..strategy.lookahead cimport ENDGAME, SAFEST, Guess
+from ..strategy.openings cimport is_opening
 from .analyst cimport Question
 
 
@@ -32,6 +35,13 @@ cdef struct Sampler:
     Stream stream
     uint64_t* mines     # the last layout
 
+cdef enum:
+    PAST_GUESSES = 256
+
+cdef struct PastGuess:
+    uint64_t key
+    Guess guess
+
 cdef struct Rollout:
     Sampler sampler
     uint64_t* closed    # at the start, but for the proved mines
@@ -39,6 +49,7 @@ cdef struct Rollout:
     Solver solver
     Drawer drawer
     Chooser chooser
+    PastGuess past[PAST_GUESSES]    # games on one layout soon meet, whatever their first cells
     Stop* stop
 
 # Welford's running sums, for one cell.
@@ -76,6 +87,20 @@ def sample(Question question not None, uint64_t seed, int64_t count, out):
     question.check(OK)
 
 
+cdef Status next_guess(Rollout* rollout, Guess* guess) noexcept nogil:
+    cdef Solver* solver = &rollout.solver
+    guess.reason = SAFEST
+    if not (rollout.chooser.strategy.method and solver.census.exact) or is_opening(solver):
+        return choose_cell(&rollout.chooser, solver, &guess.cell, rollout.stop)
+    cdef uint64_t key = hash_of(solver)
+    cdef PastGuess* past = &rollout.past[key % PAST_GUESSES]
+    cdef Status status = OK
+    if past.key != key:
+        past.key, status = key, choose_move(&rollout.chooser, solver, &past.guess, rollout.stop)
+    guess[0] = past.guess
+    return status
+
+
 cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* worth) noexcept nogil:
     """Play on from the sampler's position and layout."""
     cdef Table* table = &rollout.table
@@ -83,6 +108,7 @@ cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* wort
     cdef Solver* solver = drawer.solver
     cdef Score score = Score(0, 0, 0, 0)
     cdef Status status = OK
+    cdef Guess guess
     cdef double risk
     memcpy(table.mines, rollout.sampler.mines, table.grid.words * sizeof(uint64_t))
     cover(table, rollout.closed)
@@ -100,7 +126,11 @@ cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* wort
                                rollout.stop)
         if status != OK or score.is_over:
             break
-        status = choose_cell(&rollout.chooser, solver, &cell, rollout.stop)
+        status = next_guess(rollout, &guess)
+        if guess.reason == ENDGAME:
+            worth[0] *= guess.figure
+            return status
+        cell = guess.cell
     worth[0] *= score.won
     return status
 

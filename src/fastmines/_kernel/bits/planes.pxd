@@ -97,6 +97,16 @@ cdef inline int64_t next_cell(const Grid* grid, const uint64_t* plane, int64_t c
     return word * 64 + lowest_bit(cells)
 
 
+cdef inline uint64_t taller_word(const Grid* grid, const uint64_t* plane,
+                                 int64_t word) noexcept nogil:
+    """A word of the plane, with the cells above and below its own. It may be a spare one.
+
+    A row starts at a whole byte, so `bits_from` gives all 64 bits.
+    """
+    return (plane[word] | bits_from(plane, 64 * word - grid.pitch)
+            | bits_from(plane, 64 * word + grid.pitch))
+
+
 cdef inline unsigned int block_of_nine(const Grid* grid, const uint64_t* plane,
                                        int64_t cell) noexcept nogil:
     """The plane in the 3x3 around a cell, as nine bits in row-major order."""

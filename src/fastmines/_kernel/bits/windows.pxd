@@ -2,7 +2,7 @@
 #
 # A window answers for its inner cells. The margin around those lets a rule see their neighbours.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .planes cimport TILE_COLS, TILE_ROWS, TILE_WORDS, Grid
 from .tile cimport Tile, load_tile, store_tile
@@ -27,31 +27,42 @@ cdef inline Window window_at(int64_t down, int64_t across, int margin) noexcept 
                   across * (TILE_COLS - 2 * margin) - margin, margin)
 
 
-cdef inline Tile read_part(const Grid* grid, const uint64_t* plane, Window window,
-                           int inset) noexcept nogil:
-    cdef uint64_t words[TILE_WORDS]
-    cdef int64_t row, first_col = max(<int64_t>inset, -window.left)
-    cdef uint64_t cols
-    if grid.is_tile:
-        return load_tile(plane)
-    cols = low_bits(min(<int64_t>(TILE_COLS - inset), grid.cols - window.left))
-    cols = (cols >> first_col) << first_col
-    for row in range(TILE_WORDS):
-        words[row] = 0
-    for row in range(max(<int64_t>inset, -window.top),
-                     min(<int64_t>(TILE_ROWS - inset), grid.rows - window.top)):
-        words[row >> 1] |= (
-            bits_from(plane, (window.top + row) * grid.pitch + window.left) & cols
-        ) << (32 * (row & 1))
-    return load_tile(words)
+cdef inline uint64_t columns_of(const Grid* grid, Window window, int inset) noexcept nogil:
+    """Those that are on the board, and so far from the window's sides, as a word of two rows."""
+    cdef int64_t first = max(<int64_t>inset, -window.left)
+    cdef uint64_t cols = low_bits(min(<int64_t>(TILE_COLS - inset), grid.cols - window.left))
+    cols = (cols >> first) << first
+    return cols | (cols << TILE_COLS)
 
 
 cdef inline Tile read_window(const Grid* grid, const uint64_t* plane, Window window) noexcept nogil:
-    return read_part(grid, plane, window, 0)
+    """It may read the two spare rows above the board, and those below."""
+    cdef uint64_t words[TILE_WORDS]
+    cdef uint64_t upper, lower, cols
+    cdef int64_t word, first
+    if grid.is_tile:
+        return load_tile(plane)
+    cols = columns_of(grid, window, 0)
+    for word in range(TILE_WORDS):
+        first = min(window.top + 2 * word, grid.rows) * grid.pitch + window.left
+        upper, lower = bits_from(plane, first), bits_from(plane, first + grid.pitch)
+        words[word] = (<uint32_t>upper | (lower << TILE_COLS)) & cols
+    return load_tile(words)
 
 
 cdef inline Tile inner_cells(const Grid* grid, Window window) noexcept nogil:
-    return read_part(grid, grid.board, window, window.margin)
+    cdef uint64_t words[TILE_WORDS]
+    cdef uint64_t upper, lower, cols, rows
+    cdef int64_t word
+    if grid.is_tile:
+        return load_tile(grid.board)
+    cols = columns_of(grid, window, window.margin)
+    rows = low_bits(min(<int64_t>(TILE_ROWS - window.margin), grid.rows - window.top))
+    rows = (rows >> window.margin) << window.margin
+    for word in range(TILE_WORDS):
+        upper, lower = -((rows >> (2 * word)) & 1), -((rows >> (2 * word + 1)) & 1)
+        words[word] = (<uint32_t>upper | (lower << TILE_COLS)) & cols
+    return load_tile(words)
 
 
 cdef inline void flip_window(const Grid* grid, uint64_t* plane, Window window,

@@ -9,12 +9,25 @@ from libc.string cimport memcpy, memset
 
 from ..base.status cimport OK, STOPPED, Status
 from ..base.stopping cimport Stop, should_stop
-from ..bits.planes cimport Grid, block_of_nine, count_plane, next_cell
-from ..bits.words cimport count_bits, lowest_bit, without_lowest
+from ..bits.planes cimport Grid, block_of_nine, count_plane, next_cell, taller_word
+from ..bits.words cimport count_bits, lowest_bit, widened, without_lowest
 from ..solver.census cimport SAFE, Clue, Position, Proved
 from ..solver.frontier cimport FULL_WIDTH, QUICK_WIDTH
 from ..solver.position cimport Solver, count, find_interior, solve_view, walk
-from .tile_rules cimport Left, Table, find_clues, settle, uncover
+from .tile_rules cimport Left, Table, settle, uncover
+
+
+cdef inline void find_clues(const Table* table, uint64_t* clues) noexcept nogil:
+    """Fill a plane with the open cells that have an unknown neighbour."""
+    cdef const Grid* grid = table.grid
+    cdef int64_t word
+    cdef uint64_t before = taller_word(grid, table.unknown, -1), near, after
+    near = taller_word(grid, table.unknown, 0)
+    for word in range(grid.words):
+        after = taller_word(grid, table.unknown, word + 1)
+        clues[word] = ((widened(near) | (before >> 63) | (after << 63))
+                       & grid.board[word] & ~(table.unknown[word] | table.mines[word]))
+        before, near = near, after
 
 
 cdef inline void list_clues(const Table* table, Position* position) noexcept nogil:

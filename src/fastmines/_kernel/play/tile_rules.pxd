@@ -30,5 +30,3 @@ cdef void cover_all(Table* table) noexcept nogil
 cdef void uncover(Table* table, int64_t cell) noexcept nogil
 # Apply the single-number rules, and perhaps the pair rule, until they prove no more.
 cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil
-# Fill a plane with the open cells that have an unknown neighbour.
-cdef void find_clues(const Table* table, uint64_t* clues) noexcept nogil

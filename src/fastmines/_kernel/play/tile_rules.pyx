@@ -5,7 +5,7 @@ as one on the numbers that a player sees.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from ..base.memory cimport Arena
 from ..base.stopping cimport Stop, should_stop
@@ -73,6 +73,37 @@ cdef inline Tile by_pairs(Tile numbers, Tile mined, Tile safe) noexcept nogil:
     return either(decided, wider(either(north(pairs), south(south(pairs)))))
 
 
+cdef inline Tile two_west(Tile cells) noexcept nogil:
+    return west(either(cells, west(cells)))
+
+
+cdef inline Tile two_east(Tile cells) noexcept nogil:
+    return east(either(cells, east(cells)))
+
+
+cdef inline Tile two_north(Tile cells) noexcept nogil:
+    return north(either(cells, north(cells)))
+
+
+cdef inline Tile two_south(Tile cells) noexcept nogil:
+    return south(either(cells, south(cells)))
+
+
+cdef inline Tile by_pairs_apart(Tile numbers, Tile mined, Tile safe) noexcept nogil:
+    """The same for two numbers with a cell between them, whose ends have six cells each."""
+    cdef Tile has_mine = taller(mined), has_safe = taller(safe), mixed, middles, decided
+    mixed = both(either(two_east(has_safe), two_west(has_mine)),
+                 either(two_east(has_mine), two_west(has_safe)))
+    middles = without(both(east(numbers), west(numbers)), mixed)
+    decided = taller(either(two_west(middles), two_east(middles)))
+
+    has_mine, has_safe = wider(mined), wider(safe)
+    mixed = both(either(two_south(has_safe), two_north(has_mine)),
+                 either(two_south(has_mine), two_north(has_safe)))
+    middles = without(both(south(numbers), north(numbers)), mixed)
+    return either(decided, wider(either(two_north(middles), two_south(middles))))
+
+
 cdef inline Tile apply_rules(Tile inner, Tile mines, Tile unknown, bint use_pairs,
                              bint once) noexcept nogil:
     """The cells that are left unknown when the rules decide no more, or after one round."""
@@ -119,13 +150,21 @@ cdef inline Tile still_unknown(Table* table, Window window, Tile inner, Tile min
 
     They have one caller and make no call, so that their tiles stay in registers.
     """
-    cdef Tile left
+    cdef Tile left, decided
     while True:
         left = apply_rules(inner, mines, unknown, use_pairs, table.journal != NULL)
-        if not table.journal or is_empty(without(unknown, left)):
-            return left
-        note_all(table, window, without(unknown, left))
-        unknown = left
+        decided = without(unknown, left)
+        if not table.journal or is_empty(decided):
+            if not use_pairs:
+                return left
+            # This one seldom helps, so it comes last.
+            decided = both(left, by_pairs_apart(without(inner, either(mines, left)),
+                                                both(left, mines), without(left, mines)))
+            if is_empty(decided):
+                return left
+        if table.journal:
+            note_all(table, window, decided)
+        unknown = without(left, decided)
 
 
 cdef int make_table(Table* table, Arena arena, const Grid* grid) except -1:
@@ -216,20 +255,3 @@ cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
         left.cells += count_bits(table.unknown[word])
         left.mines += count_bits(table.unknown[word] & table.mines[word])
     return left
-
-
-cdef void find_clues(const Table* table, uint64_t* clues) noexcept nogil:
-    cdef const Grid* grid = table.grid
-    cdef int64_t down, across
-    cdef Window window
-    cdef Tile unknown, closed
-    memset(clues, 0, grid.words * sizeof(uint64_t))
-    for down in range(table.down):
-        for across in range(table.across):
-            window = window_at(down, across, MARGIN)
-            unknown = read_window(grid, table.unknown, window)
-            if is_empty(unknown):
-                continue
-            closed = either(unknown, read_window(grid, table.mines, window))
-            flip_window(grid, clues, window,
-                        both(around(unknown), without(inner_cells(grid, window), closed)))

@@ -49,7 +49,7 @@ cdef struct Lists:
     uint64_t* store
     uint64_t* free
     uint64_t* end       # of the budget: no list starts past it
-    int32_t steps[9]    # from a cell to each one of its block of nine
+    int64_t pitch       # the grid's
 
 # The spots that have a mine in some possible arrangement, and those that are clear in one.
 cdef struct Seen:

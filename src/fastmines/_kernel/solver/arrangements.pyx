@@ -9,7 +9,7 @@ from libc.string cimport memcpy, memset
 
 from ..base.memory cimport Arena
 from ..base.status cimport BROKEN_CLUE, OK, OVER_BUDGET, Status
-from ..bits.planes cimport Grid, first_of_nine
+from ..bits.planes cimport Grid
 from ..bits.words cimport bit, count_bits, lowest_bit, without_lowest
 from .census cimport Census, Clue, Position, clear_spots
 
@@ -31,27 +31,57 @@ cdef uint64_t NO_MINES = 0
 
 
 cdef int make_lists(Lists* lists, Arena arena, const Grid* grid) except -1:
-    cdef int at
     lists.store = <uint64_t*>arena.take_unset(MOST_ITEMS + LONGEST_LIST + 1, sizeof(uint64_t))
-    for at in range(9):
-        lists.steps[at] = <int32_t>first_of_nine(grid, 0, 1 << at)
+    lists.pitch = grid.pitch
     return 0
 
 
-cdef inline uint64_t spots_of(const Lists* lists, Census* census, Clue clue) noexcept nogil:
-    """A clue's cells as a word, if they fit one. Those that have no spot yet get the next ones."""
-    cdef uint64_t spot, spots = 0, size = census.size
+cdef inline int32_t* list_hidden(Clue clue, int64_t pitch, int32_t* out) noexcept nogil:
+    """Write a clue's cells, and return where they end. It may write three more."""
+    cdef uint32_t three
+    cdef int32_t row, left
+    for row in range(3):
+        three, left = (clue.hidden >> (3 * row)) & 7, clue.cell + (row - 1) * <int32_t>pitch - 1
+        out[0] = left + lowest_bit(three | 8)
+        out[1] = left + (1 if three & 3 == 3 else 2)
+        out[2] = left + 2
+        out += count_bits(three)
+    return out
+
+
+cdef inline Rule* make_rules(Census* census, const Clue* clues, int32_t count, int64_t pitch,
+                             Rule* out) noexcept nogil:
+    """Write the rules, and return where they end. They are wrong if the spots do not fit a word.
+
+    Cells that have no spot yet get the next ones. Those of all clues are gone through in one loop,
+    as the end of each clue's own would be wrongly predicted.
+    """
+    cdef int32_t cells[8 * <int>MOST_SPOTS + 3]
+    cdef uint64_t toggled[8 * <int>MOST_SPOTS + 1]    # by the spots of all cells before this one
+    cdef int32_t* stop = cells
+    cdef int32_t* spot_at = census.spot_at
+    cdef int32_t* cell_at = census.cells
+    cdef uint64_t spot, size = census.size, spots = 0
     cdef uint32_t cell, known
-    while clue.hidden:
-        cell = clue.cell + lists.steps[lowest_bit(clue.hidden)]
-        known = census.spot_at[cell]    # unsigned, so the -1 for none is above all others
+    cdef int64_t at, first = 0, last
+    cdef Rule latest = Rule(0, 0, 0), rule
+    for at in range(count):
+        stop = list_hidden(clues[at], pitch, stop)
+    toggled[0] = 0
+    for at in range(stop - cells):
+        cell = cells[at]
+        known = spot_at[cell]   # unsigned, so the -1 for none is above all others
         spot = min(known, size)
-        census.cells[size], census.spot_at[cell] = cell, <int32_t>spot
+        cell_at[size], spot_at[cell] = cell, <int32_t>spot
         size += known > size
-        spots |= bit(spot & 63)
-        clue.hidden = without_lowest(clue.hidden)
+        toggled[at + 1] = spots = spots ^ bit(spot & 63)
     census.size = <int32_t>size
-    return spots
+    for at in range(count):
+        last = first + count_bits(clues[at].hidden)
+        out[0] = rule = Rule(toggled[first] ^ toggled[last], clues[at].need, clues[at].cell)
+        out += (rule.spots != latest.spots) | (rule.need != latest.need)    # many say the same
+        first, latest = last, rule
+    return out
 
 
 cdef inline bint has_room(const Lists* lists, int64_t count) noexcept nogil:
@@ -222,16 +252,10 @@ cdef const Rule* add_rules(Lists* lists, const Rule* rule, const Rule* last) noe
 cdef Status list_frontier(Lists* lists, Census* census, const Position* position,
                           int32_t* culprit) noexcept nogil:
     cdef Rule rules[<int>MOST_SPOTS + 1]
-    cdef Rule* stop = rules
-    cdef Rule latest = Rule(0, 0, 0), rule
-    cdef Clue clue
     if position.clue_count > MOST_SPOTS:
         return OVER_BUDGET
     clear_spots(census)
-    for clue in position.clues[:position.clue_count]:
-        stop[0] = rule = Rule(spots_of(lists, census, clue), clue.need, clue.cell)
-        stop += (rule.spots != latest.spots) | (rule.need != latest.need)   # many say the same
-        latest = rule
+    cdef Rule* stop = make_rules(census, position.clues, position.clue_count, lists.pitch, rules)
     if census.size > MOST_SPOTS:
         return OVER_BUDGET
     lists.spots, lists.part_count, lists.free = 0, 0, lists.store
@@ -288,8 +312,9 @@ cdef bint fix_cell(Lists* lists, Census* census, int64_t cell, bint is_mine) noe
 
 
 cdef bint ask(Lists* lists, Census* census, Clue clue) noexcept nogil:
-    cdef uint64_t spots = spots_of(lists, census, clue)
-    return census.size <= MOST_SPOTS and prepare_question(lists, spots)
+    cdef Rule rule
+    make_rules(census, &clue, 1, lists.pitch, &rule)
+    return census.size <= MOST_SPOTS and prepare_question(lists, rule.spots)
 
 
 cdef bint answer(Lists* lists, int need) noexcept nogil:

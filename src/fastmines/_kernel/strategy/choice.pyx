@@ -7,7 +7,7 @@ from ..base.status cimport OK, Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid
 from ..solver.position cimport Solver, safest_cell
-from .deep cimport FULL_REACH, TUNED, appraise_by_outlook, guess_by_outlook, make_deep
+from .deep cimport FULL_REACH, appraise_by_outlook, guess_by_outlook, make_deep
 from .lookahead cimport (
     QUICK_REACH,
     SAFEST,
@@ -18,6 +18,7 @@ from .lookahead cimport (
     guess_perfectly,
     make_lookahead,
 )
+from .network cimport load_networks
 from .openings cimport key_of_opening, recall_guess, remember_guess
 
 
@@ -40,13 +41,14 @@ cdef Status appraise_lookahead(Scratch* scratch, Solver* solver, int64_t cell, i
 cdef int prepare_deep(Scratch* scratch, Arena arena, const Grid* grid) except -1:
     prepare_lookahead(scratch, arena, grid)
     if not scratch.has_deep:
+        scratch.deep.networks = load_networks()
         make_deep(&scratch.deep, &scratch.lookahead, arena, grid)
         scratch.has_deep = True
     return 0
 
 
 cdef Status improve_deep(Scratch* scratch, Solver* solver, Guess* guess) noexcept nogil:
-    return guess_by_outlook(&scratch.deep, &scratch.lookahead, &TUNED, solver, guess)
+    return guess_by_outlook(&scratch.deep, &scratch.lookahead, solver, guess)
 
 
 cdef Status appraise_deep(Scratch* scratch, Solver* solver, int64_t cell, int64_t guess,
@@ -79,8 +81,8 @@ cdef int add_row(str name, int revision, bint uses_solver, bint wants_tidy, bint
 # Raise a revision whenever that strategy's moves change, so that no checkpoint mixes two kinds.
 add_row("simple", revision=1, uses_solver=False, wants_tidy=False, is_slow=False, method=NULL)
 add_row("greedy", 1, True, False, False, NULL)
-add_row("lookahead", 3, True, True, False, &LOOKAHEAD)
-add_row("deep", 3, True, True, True, &DEEP)
+add_row("lookahead", 3, True, True, True, &LOOKAHEAD)
+add_row("deep", 4, True, True, True, &DEEP)
 
 STRATEGIES = tuple(TABLE)
 SOLVER_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.uses_solver])

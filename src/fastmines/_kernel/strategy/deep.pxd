@@ -8,7 +8,8 @@ from ..bits.planes cimport Grid
 from ..solver.position cimport Solver
 from .endgame cimport Reach
 from .lookahead cimport Appraisal, Guess, Lookahead
-from .outlook cimport TERM_COUNT, Lines, Outlook
+from .network cimport Networks
+from .outlook cimport Lines, Outlook
 from .shared_risk cimport Stake
 
 
@@ -17,29 +18,26 @@ cdef enum:
 
 cdef struct Ranked:
     Stake stake
-    Outlook outlook
-    int length          # of the lines that gave the outlook
+    Outlook first       # by lines of one cell
+    int length          # of the lines behind the score
+    double score
 
 cdef struct Deep:
     Lines lines
+    const Networks* networks
     # Those with the longest lines come first, and then the best. The last place is scratch.
     Ranked shortlist[<int>SHORTLIST + 1]
     int count, searched     # the narrow search may have had work for only the first few
 
-# How the shortlist is ranked. Only fitting uses any but TUNED.
-cdef struct Recipe:
-    double weights[<int>TERM_COUNT]
-    int length          # of the longest lines
-    double margin       # how far behind the best a cell may be after two, and get a longer line
-
-cdef Recipe TUNED
 cdef Reach FULL_REACH, NARROW_REACH
 
 
 # It also enlarges the scratch of `lookahead`, which must have been made.
 cdef int make_deep(Deep* deep, Lookahead* lookahead, Arena arena, const Grid* grid) except -1
-# As `guess_by_two_moves`.
-cdef Status guess_by_outlook(Deep* deep, Lookahead* lookahead, const Recipe* recipe, Solver* solver,
+# The first step of a guess: the best candidates by their first scores, with no network.
+cdef Status draw_up_shortlist(Deep* deep, Lookahead* lookahead, Solver* solver) noexcept nogil
+# As `guess_by_two_moves`. The networks must have been set.
+cdef Status guess_by_outlook(Deep* deep, Lookahead* lookahead, Solver* solver,
                              Guess* guess) noexcept nogil
 # After that: value a cell as the rival, which is its guess, was valued.
 cdef Status appraise_by_outlook(Deep* deep, Lookahead* lookahead, Solver* solver, int64_t cell,

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from ..solver.position cimport Solver
 
 
+cdef bint is_opening(const Solver* solver) noexcept nogil
 # Stands for a tidy position and the number of a strategy. It is 0 if the position is no opening.
 cdef uint64_t key_of_opening(const Solver* solver, int strategy) noexcept nogil
 # The cell that was remembered, or -1.

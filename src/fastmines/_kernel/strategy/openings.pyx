@@ -19,12 +19,14 @@ ctypedef volatile uint64_t Entry
 cdef Entry ENTRIES[1 << PLACE_BITS]
 
 
-cdef uint64_t key_of_opening(const Solver* solver, int strategy) noexcept nogil:
+cdef bint is_opening(const Solver* solver) noexcept nogil:
     cdef const Grid* grid = solver.position.grid
     cdef int64_t decided = grid.rows * grid.cols - solver.position.cells
-    if decided > OPENING_CELLS or 64 * grid.words > PLACE_MASK:
-        return 0
-    return scrambled(hash_of(solver) + strategy)
+    return decided <= OPENING_CELLS and 64 * grid.words <= PLACE_MASK
+
+
+cdef uint64_t key_of_opening(const Solver* solver, int strategy) noexcept nogil:
+    return scrambled(hash_of(solver) + strategy) if is_opening(solver) else 0
 
 
 cdef int64_t recall_guess(uint64_t key) noexcept nogil:

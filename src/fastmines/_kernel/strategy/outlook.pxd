@@ -27,18 +27,19 @@ cdef enum Term:
     FEW_CELLS
     DEAD_END
     DOUBT
+    SAFE_CELLS
     TERM_COUNT
 
 cdef enum:
+    OWN_TERMS = REPLY_RISK
     MOST_OPENED = 3     # cells in a line of play, with the guess
 
 cdef struct Outlook:
     double terms[<int>TERM_COUNT]
-    double score        # their weighted sum: the log of the chance to win, plus some constant
+    double score        # their weighted sum: roughly the log of the chance to win, plus some constant
 
 cdef struct Lines:
     Trials trials[<int>MOST_OPENED]     # each is the base of the next
-    double weights[<int>TERM_COUNT]
     double doubt        # in the position itself
     int length          # the cells that a line may open
     int64_t most_work
@@ -47,7 +48,7 @@ cdef struct Lines:
 
 cdef int make_lines(Lines* lines, Arena arena, const Grid* grid) except -1
 # The solver must hold an exact, tidy position with no safe cell, and its `interior`.
-cdef void begin_lines(Lines* lines, const Solver* solver, const double* weights, int64_t most_work,
+cdef void begin_lines(Lines* lines, const Solver* solver, int64_t most_work,
                       Stop* stop) noexcept nogil
 # Follows lines of up to `length` cells. The score is -INFINITY if the cell tells nothing, cannot be
 # counted within the budgets, or seems unable to reach `to_beat`.

@@ -14,7 +14,8 @@ from .options cimport INSIDE, Options, find_undecided, options_after
 from .shared_risk cimport Stake
 from .trials cimport Trials, begin_trials, count_trial, make_trials, open_in_trial
 
-# As `python tools/fit_deep.py` prints them.
+# The first score, which picks the shortlist and the replies in a line. It came from least squares
+# on rollouts. The networks correct it, so after a change here they must be fitted again.
 WEIGHTS = {
     "safety": 0.833,
     "shared risk": 0.772,
@@ -28,11 +29,14 @@ WEIGHTS = {
     "few cells": -0.027,
     "dead end": -0.922,
     "doubt": -0.013,
+    "safe cells": 0,
 }
+cdef double[<int>TERM_COUNT] WEIGHT_OF = list(WEIGHTS.values())
 
 cdef enum:
     # A line ends where it has more safe cells than this, as play is then unlikely to get stuck.
     MOST_SAFE = 2
+    MOST_COUNTED = 8    # safe cells, for their own term
 
 # A line is followed only while its chance is above this.
 cdef double LEAST_LINE = 0.05
@@ -63,10 +67,9 @@ cdef inline double doubt_in(const Solver* solver) noexcept nogil:
     return doubt
 
 
-cdef void begin_lines(Lines* lines, const Solver* solver, const double* weights, int64_t most_work,
+cdef void begin_lines(Lines* lines, const Solver* solver, int64_t most_work,
                       Stop* stop) noexcept nogil:
     cdef int at
-    memcpy(lines.weights, weights, sizeof(lines.weights))
     lines.doubt, lines.most_work, lines.weighs_silent = doubt_in(solver), most_work, False
     for at in range(MOST_OPENED):
         begin_trials(&lines.trials[at], solver, stop)
@@ -102,11 +105,11 @@ cdef inline SafeCells safe_cells_of(const Trials* trials, const Options* options
     return safe
 
 
-cdef inline void add_up(const Lines* lines, Outlook* outlook) noexcept nogil:
+cdef inline void add_up(Outlook* outlook) noexcept nogil:
     cdef int at
     outlook.score = 0
     for at in range(<int>TERM_COUNT):
-        outlook.score += lines.weights[at] * outlook.terms[at]
+        outlook.score += WEIGHT_OF[at] * outlook.terms[at]
 
 
 cdef inline void judge(const Lines* lines, const Solver* solver, const Options* options,
@@ -115,6 +118,7 @@ cdef inline void judge(const Lines* lines, const Solver* solver, const Options* 
     cdef double* terms = outlook.terms
     memset(outlook, 0, sizeof(Outlook))
     terms[<int>DOUBT] = doubt_in(solver) - lines.doubt
+    terms[<int>SAFE_CELLS] = min(safe.count, <int>MOST_COUNTED)
     if options.risks[0] == 1:   # no guess is left that could tell anything
         pass
     elif safe.count == 1:
@@ -126,7 +130,7 @@ cdef inline void judge(const Lines* lines, const Solver* solver, const Options* 
         terms[<int>STUCK] = 1
         terms[<int>LOWEST_RISK] = options.risks[0]
         terms[<int>SECOND_RISK] = options.risks[options.risks[1] < 1]
-    add_up(lines, outlook)
+    add_up(outlook)
 
 
 cdef Status follow_replies(Lines* lines, int opened, const Options* options, double line,
@@ -141,7 +145,7 @@ cdef Status follow_replies(Lines* lines, int opened, const Options* options, dou
     best.score = -INFINITY
     for at in range(1 + (options.risks[1] < 1 and options.cells[1] != options.cells[0])):
         cell, risk = options.cells[at], options.risks[at]
-        cost = risk * lines.weights[<int>REPLY_RISK]
+        cost = risk * WEIGHT_OF[<int>REPLY_RISK]
         status = follow(lines, opened, most_sheltered(solver) if cell == INSIDE else cell, line,
                         True, (best.score + 1e-9 - cost) / (1 - risk), &outlook)
         if status != OK:
@@ -150,7 +154,7 @@ cdef Status follow_replies(Lines* lines, int opened, const Options* options, dou
             for term in range(<int>TERM_COUNT):
                 best.terms[term] = outlook.terms[term] * (1 - risk)
             best.terms[<int>REPLY_RISK] = risk
-            add_up(lines, best)
+            add_up(best)
     return OK
 
 
@@ -225,9 +229,9 @@ cdef Status find_outlook(Lines* lines, Stake stake, int length, double to_beat,
     own.terms[<int>SHARED] = log(1 + min(stake.shared, risk) / (1 - risk))
     own.terms[<int>SPARED] = stake.spared / (1 - risk)
     own.terms[<int>INTERIOR] = has_cell(base.interior, stake.cell)
-    add_up(lines, &own)
+    add_up(&own)
     lines.length = length
     cdef Status status = follow(lines, 0, stake.cell, 1, False, to_beat - own.score, outlook)
-    memcpy(outlook.terms, own.terms, <int>REPLY_RISK * sizeof(double))
+    memcpy(outlook.terms, own.terms, <int>OWN_TERMS * sizeof(double))
     outlook.score = outlook.score + own.score if may_go_on(lines) else -INFINITY
     return status
