@@ -11,7 +11,7 @@ from tests.runs.clusters import local_cluster
 # Random moves lose at once, so most of a step is dealing a new layout and flooding its opening.
 @pytest.mark.parametrize(
     ("work", "workload", "target"),
-    [("Batch", "batch", 200), ("vector environment", "vector-env", 25)],
+    [("Batch", "batch", 250), ("vector environment", "vector-env", 25)],
 )
 def test_steps(compare, work, workload, target):
     scene = boards.number_click(16, 30, 99)

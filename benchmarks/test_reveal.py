@@ -35,9 +35,7 @@ def test_update_board(compare, workload, work, scene, target):
     compare(f"update_board, {work}", job, {"recursion": recursion, **others}, at_least=target)
 
 
-# The floors are what every processor has reached. SciPy gains more from a newer one than a flood
-# does, whose rows each wait for the row before.
-@pytest.mark.parametrize(("percent", "target"), [(1, 13), (9, 9)])
+@pytest.mark.parametrize(("percent", "target"), [(1, 18), (9, 12)])
 def test_reveal(compare, percent, target):
     job = WORKLOADS[f"reveal-{percent}%"]()
     scene = boards.largest_opening(2000, 2000, 40_000 * percent)

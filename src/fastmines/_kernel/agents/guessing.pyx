@@ -163,7 +163,8 @@ cdef class Tables:
                 status = self.deal_to(seat, stop)
             self.table.mines, self.table.unknown = seat.mines, seat.unknown
             if status == OK:
-                status = play_to_guess(&self.table, solver, False, seat.cell, &seat.score, stop)
+                status = play_to_guess(&self.table, solver, False, seat.cell, &seat.score, NULL,
+                                       stop)
             if status != OK:
                 break
             if seat.score.is_over:

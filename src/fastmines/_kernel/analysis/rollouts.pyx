@@ -16,8 +16,9 @@ from ..base.stopping cimport Stop, should_stop
 from ..bits.planes cimport Grid, has_cell, layout_of_plane, make_plane
 from ..play.playout cimport Score, cover, play_to_guess
 from ..play.tile_rules cimport Table, make_table
+from ..solver.census cimport key_of_position
 from ..solver.drawing cimport Drawer, begin_draws, draw_mines, make_drawer, redraw
-from ..solver.position cimport Solver, hash_of, make_solver, risk_of
+from ..solver.position cimport Solver, make_solver, risk_of
 from ..strategy.choice cimport Chooser, choose_cell, choose_move
 from ..strategy.lookahead cimport ENDGAME, SAFEST, Guess
 from ..strategy.openings cimport is_opening
@@ -90,9 +91,10 @@ def sample(Question question not None, uint64_t seed, int64_t count, out):
 cdef Status next_guess(Rollout* rollout, Guess* guess) noexcept nogil:
     cdef Solver* solver = &rollout.solver
     guess.reason = SAFEST
-    if not (rollout.chooser.strategy.method and solver.census.exact) or is_opening(solver):
+    if is_opening(&solver.position) or not (rollout.chooser.strategy.method
+                                            and solver.census.exact):
         return choose_cell(&rollout.chooser, solver, &guess.cell, rollout.stop)
-    cdef uint64_t key = hash_of(solver)
+    cdef uint64_t key = key_of_position(&solver.position)
     cdef PastGuess* past = &rollout.past[key % PAST_GUESSES]
     cdef Status status = OK
     if past.key != key:
@@ -123,7 +125,7 @@ cdef Status roll_out(Rollout* rollout, int64_t cell, Stream stream, double* wort
                 redraw(drawer, table.mines, cell, &stream)
         solver, drawer = &rollout.solver, &rollout.drawer
         status = play_to_guess(table, solver, rollout.chooser.strategy.wants_tidy, cell, &score,
-                               rollout.stop)
+                               NULL, rollout.stop)
         if status != OK or score.is_over:
             break
         status = next_guess(rollout, &guess)

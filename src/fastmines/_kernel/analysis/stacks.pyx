@@ -21,8 +21,8 @@ from ..bits.planes cimport (
     has_cell,
 )
 from ..bits.words cimport count_bits, without_lowest
-from ..solver.census cimport spot_of
-from ..solver.position cimport Solver, first_safe_cell, hash_of
+from ..solver.census cimport key_of_position, spot_of
+from ..solver.position cimport Solver, first_safe_cell
 from ..solver.viewing cimport write_chances
 from ..strategy.choice cimport Chooser, choose_cell
 from ..strategy.trials cimport Trials, begin_trials
@@ -127,7 +127,8 @@ def move_in_all(Analyst analyst not None, views, totals, str strategy, out):
 
 cdef inline uint64_t key_of(const Solver* solver) noexcept nogil:
     """Of a tidy position, with its count of proved safe cells. It is never 0."""
-    return scrambled(hash_of(solver) + count_plane(solver.position.grid, solver.safe)) | 1
+    cdef int64_t safe = count_plane(solver.position.grid, solver.safe)
+    return scrambled(key_of_position(&solver.position) + safe) | 1
 
 
 cdef inline int64_t kind_of(const Solver* solver, int64_t cell) noexcept nogil:

@@ -28,6 +28,8 @@ cdef class Arena:
     cdef void* take(self, size_t count, size_t item_size) except NULL
     # For a list that is sized for the worst case: zeroing it could cost more than the work.
     cdef void* take_unset(self, size_t count, size_t item_size) except NULL
+    # Zeroed, for a table of which few places are used.
+    cdef void* take_sparse(self, size_t count, size_t item_size) except NULL
     cdef Growable* growable(self) except NULL
 
 cdef Memory readable(object source, Py_ssize_t size)

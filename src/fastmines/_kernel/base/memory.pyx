@@ -14,6 +14,12 @@ from libc.string cimport memset
 from .status cimport no_memory
 
 
+cdef extern from "pages.h":
+    void* allocate_sparse(size_t size)
+
+cdef size_t HEADER = 2 * sizeof(void*)
+
+
 @cython.freelist(8)
 cdef class Memory:
     def __dealloc__(self):
@@ -61,9 +67,9 @@ cdef bint grow(Growable* scratch, size_t size) noexcept nogil:
     return data != NULL
 
 
-cdef void* allocate(Arena arena, size_t size, bint zeroed) except NULL:
-    cdef size_t whole = 2 * sizeof(void*) + size
-    cdef void** block = <void**>(calloc(whole, 1) if zeroed else malloc(whole))
+cdef void* keep(Arena arena, void* memory, size_t size) except NULL:
+    """Take over new memory, which has room for a header and then `size` bytes."""
+    cdef void** block = <void**>memory
     if not block:
         raise no_memory(f"{arena.purpose}: it asked for {size:,} more bytes")
     block[0], arena.last = arena.last, block
@@ -75,10 +81,13 @@ cdef class Arena:
         self.purpose = purpose
 
     cdef void* take(self, size_t count, size_t item_size) except NULL:
-        return allocate(self, count * item_size, True)
+        return keep(self, calloc(HEADER + count * item_size, 1), count * item_size)
 
     cdef void* take_unset(self, size_t count, size_t item_size) except NULL:
-        return allocate(self, count * item_size, False)
+        return keep(self, malloc(HEADER + count * item_size), count * item_size)
+
+    cdef void* take_sparse(self, size_t count, size_t item_size) except NULL:
+        return keep(self, allocate_sparse(HEADER + count * item_size), count * item_size)
 
     cdef Growable* growable(self) except NULL:
         cdef Growable* scratch = <Growable*>self.take(1, sizeof(Growable))

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
@@ -18,6 +19,23 @@ static inline void *allocate_large(size_t size) {
         madvise((char *)memory + skipped, size - skipped, MADV_HUGEPAGE);
 #endif
     return memory;
+}
+
+/* As calloc, for a block of which little may be used. calloc would clear all of a large one that it
+   reuses, so this hands its pages back instead. They then come as zeros, if they are touched. */
+static inline void *allocate_sparse(size_t size) {
+#if defined(__linux__) && defined(MADV_DONTNEED)
+    const size_t page = (size_t)1 << 16; /* a multiple of every usual size */
+    char *memory = size >= 16 * page ? (char *)malloc(size) : NULL;
+    if (memory) {
+        const size_t head = -(uintptr_t)memory & (page - 1), whole = (size - head) & ~(page - 1);
+        const size_t cleared = madvise(memory + head, whole, MADV_DONTNEED) ? 0 : whole;
+        memset(memory, 0, head);
+        memset(memory + head + cleared, 0, size - head - cleared);
+        return memory;
+    }
+#endif
+    return calloc(size, 1);
 }
 
 #endif

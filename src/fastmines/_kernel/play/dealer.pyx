@@ -109,7 +109,7 @@ cdef class Dealer:
                        self.table.mines)
             cover_all(&self.table)
             uncover(&self.table, start)
-            status = play_proofs(&self.table, &self.solver, False, &won, stop)
+            status = play_proofs(&self.table, &self.solver, False, &won, NULL, stop)
             if won or status != OK:
                 return status
         self.given_up = index

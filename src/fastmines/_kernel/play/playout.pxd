@@ -6,6 +6,7 @@ from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..metrics.bbbv cimport Ruler
 from ..solver.position cimport Solver
+from ..strategy.openings cimport Recall
 from .tile_rules cimport Table
 
 
@@ -22,6 +23,7 @@ cdef struct Record:
 cdef void cover(Table* table, const uint64_t* closed) noexcept nogil
 # Open a cell, and then all that can be proved. Unless the game is then over, a guess is due, and
 # the solver holds the position. The cell -1 is just off the board, and opens nothing.
+# `recall` is as for `play_proofs`.
 cdef Status play_to_guess(Table* table, Solver* solver, bint tidy, int64_t cell, Score* score,
-                          Stop* stop) noexcept nogil
+                          Recall* recall, Stop* stop) noexcept nogil
 cdef Record record_of(const Table* table, Score score, Ruler* ruler, Stop* stop) noexcept nogil

@@ -13,6 +13,7 @@ from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
 from ..solver.census cimport equalise_chances
 from ..solver.position cimport Solver, chance_at, first_safe_cell
 from ..strategy.choice cimport Chooser, Scratch, choose_cell, make_chooser
+from ..strategy.openings cimport Recall, remember_guess
 from .dealer cimport Dealer, number_of
 from .proofs cimport play_proofs, solve_afresh
 from .tile_rules cimport Left, Table, cover_all, settle, uncover
@@ -33,14 +34,16 @@ cdef void cover(Table* table, const uint64_t* closed) noexcept nogil:
 
 
 cdef Status play_to_guess(Table* table, Solver* solver, bint tidy, int64_t cell, Score* score,
-                          Stop* stop) noexcept nogil:
+                          Recall* recall, Stop* stop) noexcept nogil:
     cdef Status status
     while not has_cell(table.mines, cell):
         uncover(table, cell)
-        status = play_proofs(table, solver, tidy, &score.won, stop)
-        if status != OK or score.won or solver.census.exact:
+        status = play_proofs(table, solver, tidy, &score.won, recall, stop)
+        if status != OK or score.won or (recall and recall.cell >= 0) or solver.census.exact:
             score.is_over = score.won
             return status
+        if recall:
+            recall.key = 0
         # An estimate depends on the route to it, so this one must take that of `analyze`.
         status = solve_afresh(table, solver, tidy, stop)
         if status != OK:
@@ -73,22 +76,31 @@ cdef struct Playout:
     Solver* solver
     Chooser chooser
     Scratch scratch
+    Recall* recall      # NULL if the solver must hold the position of each guess
     Stream stream       # of `simple`'s guesses
     Stop* stop
+
+
+cdef inline Status next_guess(Playout* playout, int64_t* cell) noexcept nogil:
+    if playout.recall and playout.recall.cell >= 0:
+        cell[0] = playout.recall.cell
+        return OK
+    cdef Status status = choose_cell(&playout.chooser, playout.solver, cell, playout.stop)
+    if playout.recall and status == OK:
+        remember_guess(playout.recall, cell[0])
+    return status
 
 
 cdef inline Status take_turn(Playout* playout, int64_t* cell, Score* score) noexcept nogil:
     """Open a cell and what follows from it, and then choose the next guess, if one is due."""
     cdef Table* table = playout.table
     cdef Status status = OK
-    cdef int64_t guess
     cdef Left left
     if playout.chooser.strategy.uses_solver:
         status = play_to_guess(table, playout.solver, playout.chooser.strategy.wants_tidy,
-                               cell[0], score, playout.stop)
+                               cell[0], score, playout.recall, playout.stop)
         if status == OK and not score.is_over:
-            status = choose_cell(&playout.chooser, playout.solver, &guess, playout.stop)
-            cell[0] = guess
+            status = next_guess(playout, cell)
     elif has_cell(table.mines, cell[0]):
         score.is_over = True
     else:
@@ -136,6 +148,8 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
     cdef Ruler ruler
     flag = own_or_watching(flag)
     cdef Playout* playout = make_playout(arena, dealer, strategy, flag)
+    cdef Recall recall = Recall(playout.chooser.strategy.number, 0, -1)
+    playout.recall = &recall
     if records is not None:
         make_ruler(&ruler, arena, &dealer.grid)
     with nogil:

@@ -14,6 +14,7 @@ from ..bits.words cimport count_bits, lowest_bit, widened, without_lowest
 from ..solver.census cimport SAFE, Clue, Position, Proved
 from ..solver.frontier cimport FULL_WIDTH, QUICK_WIDTH
 from ..solver.position cimport Solver, count, find_interior, solve_view, walk
+from ..strategy.openings cimport Recall, recall_guess
 from .tile_rules cimport Left, Table, settle, uncover
 
 
@@ -75,7 +76,7 @@ cdef inline void list_known_mines(const Table* table, Solver* solver) noexcept n
         solver.mined[word] = table.mines[word] & ~table.unknown[word]
 
 
-cdef Status play_proofs(Table* table, Solver* solver, bint tidy, bint* won,
+cdef Status play_proofs(Table* table, Solver* solver, bint tidy, bint* won, Recall* recall,
                         Stop* stop) noexcept nogil:
     cdef Position* position = &solver.position
     cdef Status status
@@ -90,6 +91,8 @@ cdef Status play_proofs(Table* table, Solver* solver, bint tidy, bint* won,
         position.cells, position.mines = left.cells, left.mines
         find_clues(table, position.opened)
         list_clues(table, position)
+        if recall and recall_guess(recall, position):
+            return OK
 
         status = walk(solver, width, stop)
         if status != OK:

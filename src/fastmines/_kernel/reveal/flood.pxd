@@ -12,12 +12,12 @@ from ..bits.words cimport count_bits
 cdef enum:
     # A word owns this many cells of a row. The bits to either side look at the cells beside them.
     WORD_CELLS = 62
-    MOST_BLOCK_ROWS = 30
+    MOST_BLOCK_ROWS = 62
     # The first search stays about this many rows from the click, and needs no allocation.
     NEAR_REACH = 36
     NEAR_BLOCK_ROWS = 8
     NEAR_BLOCKS = 3 * 2 * NEAR_REACH // NEAR_BLOCK_ROWS
-    NEAR_WORDS = NEAR_BLOCKS * (4 * NEAR_BLOCK_ROWS + 6)
+    NEAR_WORDS = NEAR_BLOCKS * (4 * NEAR_BLOCK_ROWS + 7)
 
 # A rectangle of at most 64 columns. Its cells are passed as a mask for each row.
 cdef struct Patch:
@@ -42,13 +42,13 @@ cdef struct Plan:
     Py_ssize_t top, left            # its first cell; left may be negative
     Py_ssize_t height, width        # in blocks
     int block_rows
-    uint32_t* states                # for each block
+    uint64_t* states                # for each block
     uint64_t* words                 # for each block; valid once its state is not 0
     uint32_t* stack                 # holds a block at most once, so cannot overflow
     Py_ssize_t depth
     Py_ssize_t first, last          # the range of blocks that have been read
     void* allocation                # backs the three arrays, unless the ones below do
-    uint32_t near_states[NEAR_BLOCKS]
+    uint64_t near_states[NEAR_BLOCKS]
     uint32_t near_stack[NEAR_BLOCKS]
     uint64_t near_words[NEAR_WORDS]
 

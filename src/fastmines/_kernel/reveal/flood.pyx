@@ -17,15 +17,19 @@ cdef extern from "pages.h" nogil:
 
 cdef enum:
     REACH_GROWTH = 16
-    # A block's state has a bit for each row that is waiting to spread, and READ above those.
-    READ = 1 << MOST_BLOCK_ROWS
+    FEW_ROWS = 8
 
 # A block's masks, a word for each row. Rows -1 and `block_rows` can be indexed too.
 cdef struct Block:
     uint64_t* mines
     uint64_t* hidden    # owned cells only
     uint64_t* reached   # the click, and the neighbours of the blank cells that have spread
-    uint64_t* dormant   # owned blank cells that have not spread; ignore its two outer rows
+    uint64_t* dormant   # owned blank cells that have not spread, and none in the row below
+
+
+cdef inline uint64_t at_rest() noexcept nogil:
+    """The state of a block that has been read. Each row that waits to spread adds a lower bit."""
+    return bit(MOST_BLOCK_ROWS)
 
 
 cdef Status plan_click(Plan* plan, Surface* surface, Py_ssize_t row,
@@ -105,31 +109,32 @@ cdef bint open_window(Plan* plan, Py_ssize_t reach) noexcept nogil:
     if reach == NEAR_REACH:
         plan.height, plan.block_rows = parts_of(rows, NEAR_BLOCK_ROWS), NEAR_BLOCK_ROWS
         plan.words, plan.states, plan.stack = plan.near_words, plan.near_states, plan.near_stack
-        memset(plan.states, 0, sizeof(plan.near_states))
+        memset(plan.states, 0, plan.height * plan.width * sizeof(uint64_t))
         return True
     plan.height = parts_of(rows, MOST_BLOCK_ROWS)
     plan.block_rows = <int>parts_of(rows, plan.height)
     blocks = plan.height * plan.width
     words = blocks * block_words(plan)
     if <uint64_t>blocks <= UINT32_MAX:
-        plan.allocation = allocate_large(words * sizeof(uint64_t) + 2 * blocks * sizeof(uint32_t))
+        plan.allocation = allocate_large((words + blocks) * sizeof(uint64_t)
+                                         + blocks * sizeof(uint32_t))
     if not plan.allocation:
         return False
     plan.words = <uint64_t*>plan.allocation
-    plan.states = <uint32_t*>(plan.words + words)
-    plan.stack = plan.states + blocks
-    memset(plan.states, 0, blocks * sizeof(uint32_t))
+    plan.states = plan.words + words
+    plan.stack = <uint32_t*>(plan.states + blocks)
+    memset(plan.states, 0, blocks * sizeof(uint64_t))
     return True
 
 
 cdef inline Py_ssize_t block_words(const Plan* plan) noexcept nogil:
-    return 4 * plan.block_rows + 6
+    return 4 * plan.block_rows + 7
 
 
 cdef inline Block block_at(const Plan* plan, Py_ssize_t at) noexcept nogil:
     cdef uint64_t* first = plan.words + at * block_words(plan) + 1
     cdef int rows = plan.block_rows
-    return Block(first, first + rows + 2, first + 3 * rows + 4, first + 2 * rows + 3)
+    return Block(first, first + rows + 2, first + 3 * rows + 5, first + 2 * rows + 3)
 
 
 cdef inline Py_ssize_t band_of(const Plan* plan, Py_ssize_t at) noexcept nogil:
@@ -164,24 +169,42 @@ cdef bint read_block(Plan* plan, Py_ssize_t down, Py_ssize_t across) noexcept no
     if not read_with_rims(plan.surface, patch, block.mines, block.hidden):
         return False
     # This clears `reached` too, which lies next in memory.
-    memset(block.dormant, 0, (2 * plan.block_rows + 2) * sizeof(uint64_t))
+    memset(block.dormant, 0, (2 * plan.block_rows + 3) * sizeof(uint64_t))
     for row in range(patch.rows):
         block.hidden[row] &= owned
         block.dormant[row] = block.hidden[row] & ~widened(
             block.mines[row - 1] | block.mines[row] | block.mines[row + 1]
         )
-    plan.states[at] = READ
+    plan.states[at] = at_rest()
     plan.first, plan.last = min(plan.first, at), max(plan.last, at)
     return True
+
+
+cdef inline uint64_t reach_row(Block block, uint64_t row, uint64_t cells) noexcept nogil:
+    """Returns the row as a bit, if it can now spread."""
+    block.reached[row] |= cells
+    return <uint64_t>((block.dormant[row] & cells) != 0) << row
+
+
+cdef inline uint64_t reach_rows(Block block, uint64_t count, uint64_t rows,
+                                uint64_t cells) noexcept nogil:
+    """Returns those that can now spread. A loop over all `count` rows runs in vectors."""
+    cdef uint64_t row, waiting = 0
+    if count_bits(rows) > FEW_ROWS:
+        for row in range(count):
+            waiting |= reach_row(block, row, cells & -((rows >> row) & 1))
+        return waiting
+    while rows:
+        waiting |= reach_row(block, lowest_bit(rows), cells)
+        rows = without_lowest(rows)
+    return waiting
 
 
 cdef Status reach_cells(Plan* plan, Py_ssize_t down, Py_ssize_t across, uint64_t rows,
                         uint64_t cells) noexcept nogil:
     """Reach the same cells in some rows of a block, and stack it if any of them can spread."""
     cdef Py_ssize_t at = down * plan.width + across
-    cdef uint32_t waiting = 0
-    cdef Block block
-    cdef int row
+    cdef uint64_t waiting
     if not (0 <= down < plan.height and 0 <= across < plan.width):
         if (-plan.block_rows < plan.top + down * plan.block_rows < plan.surface.rows
                 and -WORD_CELLS < first_owned(plan, across) < plan.surface.cols):
@@ -189,13 +212,8 @@ cdef Status reach_cells(Plan* plan, Py_ssize_t down, Py_ssize_t across, uint64_t
         return OK
     if not (plan.states[at] or read_block(plan, down, across)):
         return BAD_INPUT
-    block = block_at(plan, at)
-    while rows:
-        row = lowest_bit(rows)
-        block.reached[row] |= cells
-        waiting |= <uint32_t>((block.dormant[row] & cells) != 0) << row
-        rows = without_lowest(rows)
-    if waiting and plan.states[at] == READ:
+    waiting = reach_rows(block_at(plan, at), plan.block_rows, rows, cells)
+    if waiting and plan.states[at] == at_rest():
         plan.stack[plan.depth] = <uint32_t>at
         plan.depth += 1
     plan.states[at] |= waiting
@@ -207,23 +225,20 @@ cdef struct Edges:
     uint64_t left, right
 
 
-cdef inline Edges spread_within(Block block, uint64_t waiting, uint64_t all_rows,
-                                int last_bit) noexcept nogil:
+cdef inline Edges spread_within(Block block, uint64_t waiting, int last_bit) noexcept nogil:
     """Spread from row to row until none is waiting."""
     cdef Edges edges = Edges(0, 0)
-    cdef uint64_t reached, blanks, halo, woken
+    cdef uint64_t reached, blanks, halo, wakes_above
     cdef Py_ssize_t row
     while waiting:
         row = lowest_bit(waiting)
         reached = block.reached[row]
-        # The next row is usually waiting too. Asking by a branch lets the CPU start on it early.
-        while waiting & bit(row):
+        # The next row can usually spread too. Asking by a branch lets the CPU start on it early.
+        while reached & block.dormant[row]:
             blanks = whole_runs(reached & block.dormant[row], block.dormant[row])
             halo = widened(blanks)
-            # The rows above and below that now have cells to spread from, as bits 0 and 2.
-            woken = (((block.dormant[row - 1] & halo) != 0)
-                     + 4 * ((block.dormant[row + 1] & halo) != 0))
-            waiting = ((waiting ^ bit(row)) | ((woken << row) >> 1)) & all_rows
+            wakes_above = (block.dormant[row - 1] & halo) != 0
+            waiting = (waiting & ~bit(row)) | ((wakes_above << row) >> 1)
             block.dormant[row] ^= blanks
             block.reached[row - 1] |= halo
             block.reached[row] = reached | halo
@@ -276,7 +291,7 @@ cdef inline Status spread(Plan* plan, Py_ssize_t at) noexcept nogil:
     cdef Py_ssize_t down = band_of(plan, at), across = at - down * plan.width
     cdef int rows = plan.block_rows
     cdef Block block = block_at(plan, at)
-    cdef uint64_t waiting = plan.states[at] ^ READ
+    cdef uint64_t waiting = plan.states[at] ^ at_rest()
     cdef uint64_t corridor = corridor_in(block, rows, waiting) if rows > NEAR_BLOCK_ROWS else 0
     cdef Status status = OK
     cdef Edges edges
@@ -284,8 +299,8 @@ cdef inline Status spread(Plan* plan, Py_ssize_t at) noexcept nogil:
     if corridor:
         edges = spread_corridor(block, rows, corridor, last_owned_bit(plan, across))
     else:
-        edges = spread_within(block, waiting, low_bits(rows), last_owned_bit(plan, across))
-    plan.states[at] = READ
+        edges = spread_within(block, waiting, last_owned_bit(plan, across))
+    plan.states[at] = at_rest()
     if block.reached[-1]:
         status = reach_cells(plan, down - 1, across, bit(rows - 1), block.reached[-1])
     if block.reached[rows] and status == OK:

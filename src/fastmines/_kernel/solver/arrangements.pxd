@@ -17,7 +17,7 @@ cdef enum:
     # A frontier is small if it has at most so many cells, and as many numbers, ...
     MOST_SPOTS = 63
     # ... and no list grows longer than this. Past it the graph is quicker, as its nodes merge.
-    LIST_BITS = 8
+    LIST_BITS = 9
     LONGEST_LIST = 1 << LIST_BITS
 
 # Some cells that share no number with the others, and all their arrangements.

@@ -11,15 +11,15 @@ from ..base.memory cimport Arena
 from ..base.status cimport BROKEN_CLUE, OK, OVER_BUDGET, Status
 from ..bits.planes cimport Grid
 from ..bits.words cimport bit, count_bits, lowest_bit, without_lowest
-from .census cimport Census, Clue, Position, clear_spots
+from .census cimport Census, Clue, Position, clear_spots, spot_of
 
 
 cdef enum:
     # The budget for all the lists of a position, which keeps a failed attempt cheap beside a walk
     # of the graph.
     ITEMS_AT_LEAST = 64
-    ITEMS_A_CLUE = 32
-    MOST_ITEMS = 1024
+    ITEMS_A_CLUE = 128
+    MOST_ITEMS = 4096
 
 # A number, as the spots of its cells.
 cdef struct Rule:
@@ -28,6 +28,9 @@ cdef struct Rule:
 
 # The one arrangement of no cells.
 cdef uint64_t NO_MINES = 0
+# For three cells as bits, the places of those that are set, and then any.
+cdef int32_t[8][4] PLACES_IN = [[*[at for at in range(3) if three >> at & 1], 0, 0, 0, 0][:4]
+                                for three in range(8)]
 
 
 cdef int make_lists(Lists* lists, Arena arena, const Grid* grid) except -1:
@@ -37,14 +40,14 @@ cdef int make_lists(Lists* lists, Arena arena, const Grid* grid) except -1:
 
 
 cdef inline int32_t* list_hidden(Clue clue, int64_t pitch, int32_t* out) noexcept nogil:
-    """Write a clue's cells, and return where they end. It may write three more."""
+    """Write a clue's cells, and return where they end. It may write four more."""
     cdef uint32_t three
     cdef int32_t row, left
+    cdef Py_ssize_t at
     for row in range(3):
         three, left = (clue.hidden >> (3 * row)) & 7, clue.cell + (row - 1) * <int32_t>pitch - 1
-        out[0] = left + lowest_bit(three | 8)
-        out[1] = left + (1 if three & 3 == 3 else 2)
-        out[2] = left + 2
+        for at in range(4):
+            out[at] = left + PLACES_IN[three][at]
         out += count_bits(three)
     return out
 
@@ -56,13 +59,13 @@ cdef inline Rule* make_rules(Census* census, const Clue* clues, int32_t count, i
     Cells that have no spot yet get the next ones. Those of all clues are gone through in one loop,
     as the end of each clue's own would be wrongly predicted.
     """
-    cdef int32_t cells[8 * <int>MOST_SPOTS + 3]
+    cdef int32_t cells[8 * <int>MOST_SPOTS + 4]
     cdef uint64_t toggled[8 * <int>MOST_SPOTS + 1]    # by the spots of all cells before this one
     cdef int32_t* stop = cells
-    cdef int32_t* spot_at = census.spot_at
+    cdef uint32_t* codes = <uint32_t*>census.spot_codes
     cdef int32_t* cell_at = census.cells
-    cdef uint64_t spot, size = census.size, spots = 0
-    cdef uint32_t cell, known
+    cdef uint64_t spots = 0
+    cdef uint32_t cell, known, code, next_code = ~census.size
     cdef int64_t at, first = 0, last
     cdef Rule latest = Rule(0, 0, 0), rule
     for at in range(count):
@@ -70,12 +73,12 @@ cdef inline Rule* make_rules(Census* census, const Clue* clues, int32_t count, i
     toggled[0] = 0
     for at in range(stop - cells):
         cell = cells[at]
-        known = spot_at[cell]   # unsigned, so the -1 for none is above all others
-        spot = min(known, size)
-        cell_at[size], spot_at[cell] = cell, <int32_t>spot
-        size += known > size
-        toggled[at + 1] = spots = spots ^ bit(spot & 63)
-    census.size = <int32_t>size
+        known = codes[cell]     # unsigned, so the 0 for none is below all others
+        code = max(known, next_code)
+        cell_at[~next_code], codes[cell] = cell, code
+        next_code -= known < next_code
+        toggled[at + 1] = spots = spots ^ bit(~code & 63)
+    census.size = ~next_code
     for at in range(count):
         last = first + count_bits(clues[at].hidden)
         out[0] = rule = Rule(toggled[first] ^ toggled[last], clues[at].need, clues[at].cell)
@@ -280,7 +283,7 @@ cdef void copy_lists(Lists* lists, Census* census, const Lists* original,
     census.size = its_census.size
     for spot in range(its_census.size):
         cell = census.cells[spot] = its_census.cells[spot]
-        census.spot_at[cell] = its_census.spot_at[cell]
+        census.spot_codes[cell] = its_census.spot_codes[cell]
     lists.spots, lists.part_count, lists.free = original.spots, original.part_count, lists.store
     lists.end = lists.store + <int>MOST_ITEMS
     lists.groups = original.groups
@@ -293,7 +296,7 @@ cdef bint prepare_question(Lists* lists, uint64_t spots) noexcept nogil:
 
 
 cdef bint fix_cell(Lists* lists, Census* census, int64_t cell, bint is_mine) noexcept nogil:
-    cdef int32_t spot = census.spot_at[cell]
+    cdef int32_t spot = spot_of(census, cell)
     cdef uint64_t arrangement
     if spot < 0:
         return True
@@ -307,7 +310,7 @@ cdef bint fix_cell(Lists* lists, Census* census, int64_t cell, bint is_mine) noe
     close_list(lists, part, out)
     part.spots ^= bit(spot)
     lists.spots ^= bit(spot)
-    census.spot_at[cell] = -1
+    census.spot_codes[cell] = 0
     return True
 
 

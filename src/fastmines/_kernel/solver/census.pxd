@@ -4,6 +4,7 @@ from libc.float cimport DBL_EPSILON, DBL_MIN
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from ..base.memory cimport Arena
+from ..base.rng cimport scrambled
 from ..bits.planes cimport Grid
 from .weights cimport Huge, Weight, as_huge, assign, is_zero, plus, ratio, scaled, times
 
@@ -42,7 +43,7 @@ cdef struct Census:
     int32_t size
     int32_t* cells
     double* chances         # of a mine; only a proof gives 0 or 1
-    int32_t* spot_at        # by cell; -1 for all that have no spot
+    int32_t* spot_codes     # by cell: its spot inverted, so that fresh memory says -1, for none
     Proved* proved          # the frontier cells that have a verdict
     int32_t proved_count
 
@@ -56,7 +57,7 @@ cdef struct Census:
     int64_t fewest_inside
     double odds             # as the position's
     int64_t work            # the products that an exact count takes
-    double* bins            # scratch for `equalise_chances`
+    double* bins            # scratch for `equalise_chances` and `safest_cell`
 
 
 cdef int make_census(Census* census, Arena arena, const Grid* grid) except -1
@@ -66,16 +67,28 @@ cdef Huge layouts_in(const Census* census) noexcept nogil
 cdef void equalise_chances(Census* census) noexcept nogil
 
 
+cdef inline uint64_t key_of_position(const Position* position) noexcept nogil:
+    """A hash of one with a total, and of the size of its board. A sum needs no part to wait."""
+    cdef const Grid* grid = position.grid
+    cdef uint64_t key = scrambled((grid.rows << 42) | (grid.cols << 21) | position.mines)
+    cdef int64_t at
+    for at in range(grid.words):
+        key += scrambled(position.unknown[at] + (at + 1) * 0x9e3779b97f4a7c15ULL)
+    for at in range(position.clue_count):
+        key += scrambled(~((<uint64_t>position.clues[at].cell << 4) | position.clues[at].need))
+    return key
+
+
 cdef inline void clear_spots(Census* census) noexcept nogil:
     cdef int32_t cell
     for cell in census.cells[:census.size]:
-        census.spot_at[cell] = -1
+        census.spot_codes[cell] = 0
     census.size = 0
 
 
 cdef inline int32_t spot_of(const Census* census, int64_t cell) noexcept nogil:
     """An unknown cell's spot, or -1 if it lies in the interior."""
-    return census.spot_at[cell]
+    return ~census.spot_codes[cell]
 
 
 cdef inline double below_one() noexcept nogil:

@@ -24,8 +24,7 @@ cdef int make_census(Census* census, Arena arena, const Grid* grid) except -1:
     census.chances = <double*>arena.take_unset(cells, sizeof(double))
     census.proved = <Proved*>arena.take_unset(cells, sizeof(Proved))
     census.bins = <double*>arena.take_unset(bins_for(cells), sizeof(Bin))
-    census.spot_at = <int32_t*>arena.take_unset(grid.rows * grid.pitch, sizeof(int32_t))
-    memset(census.spot_at, -1, grid.rows * grid.pitch * sizeof(int32_t))
+    census.spot_codes = <int32_t*>arena.take_sparse(grid.rows * grid.pitch, sizeof(int32_t))
     census.size = 0
     return 0
 

@@ -46,7 +46,7 @@ cdef int make_frontier(Frontier* frontier, Arena arena, const Grid* grid) except
     frontier.components = <Component*>arena.take_unset(cells, sizeof(Component))
     frontier.members = <int32_t*>arena.take_unset(cells, sizeof(int32_t))
     frontier.spots = <Spot*>arena.take_unset(cells, sizeof(Spot))
-    frontier.spot_at = <int32_t*>arena.take(grid.rows * grid.pitch, sizeof(int32_t))
+    frontier.spot_at = <int32_t*>arena.take_sparse(grid.rows * grid.pitch, sizeof(int32_t))
     frontier.tallies = <ClueTally*>arena.take_unset(cells, sizeof(ClueTally))
     frontier.edges, frontier.seen = arena.growable(), arena.growable()
     frontier.needs[0], frontier.needs[1] = arena.growable(), arena.growable()

@@ -3,7 +3,6 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from ..base.memory cimport Arena
-from ..base.rng cimport scrambled
 from ..base.status cimport Status
 from ..base.stopping cimport Stop
 from ..bits.planes cimport Grid, has_cell
@@ -62,19 +61,6 @@ cdef inline double risk_of(const Solver* solver, int64_t cell) noexcept nogil:
     if has_cell(solver.position.unknown, cell):
         return chance_at(solver, cell)
     return has_cell(solver.mined, cell)
-
-
-cdef inline uint64_t hash_of(const Solver* solver) noexcept nogil:
-    """Of a tidy position with a total, and the size of its board."""
-    cdef const Position* position = &solver.position
-    cdef const Grid* grid = position.grid
-    cdef uint64_t key = scrambled((grid.rows << 42) | (grid.cols << 21) | position.mines)
-    cdef int64_t at
-    for at in range(grid.words):
-        key = scrambled(scrambled(key + position.unknown[at]) + solver.mined[at])
-    for at in range(position.clue_count):
-        key = scrambled(key + ((<uint64_t>position.clues[at].cell << 4) | position.clues[at].need))
-    return key
 
 
 cdef inline bint is_clearly_below(double a, double b) noexcept nogil:

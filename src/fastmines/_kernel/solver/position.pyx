@@ -77,7 +77,7 @@ cdef void take_chances(Census* census, const Frontier* frontier) noexcept nogil:
     for step in frontier.steps[:frontier.step_count]:
         for spot in range(step.first_member, step.first_member + step.size):
             census.cells[spot], census.chances[spot] = frontier.members[spot], step.chance
-            census.spot_at[frontier.members[spot]] = spot
+            census.spot_codes[frontier.members[spot]] = ~spot
     census.size = frontier.member_count
     take_verdicts(census, frontier)
 
@@ -232,8 +232,9 @@ cdef inline int64_t rank_of(const Position* position, int64_t cell) noexcept nog
 cdef int64_t safest_cell(Solver* solver) noexcept nogil:
     cdef const Census* census = &solver.census
     cdef double chance, lowest = census.interior_chance if census.interior else 1
-    cdef int64_t best = INT64_MAX
-    cdef int32_t spot
+    cdef int64_t spot, count = 0, best = INT64_MAX
+    cdef int32_t* tied = <int32_t*>census.bins
+    cdef int32_t cell
     for chance in census.chances[:census.size]:
         lowest = min(lowest, chance)
     if lowest == 1:
@@ -241,9 +242,11 @@ cdef int64_t safest_cell(Solver* solver) noexcept nogil:
     if (census.interior and census.interior_verdict != MINED
             and not is_clearly_below(lowest, census.interior_chance)):
         best = rank_of(&solver.position, most_sheltered(solver))
-    for spot in range(census.size):
-        if not is_clearly_below(lowest, census.chances[spot]) and census.chances[spot] < 1:
-            best = min(best, rank_of(&solver.position, census.cells[spot]))
+    for spot in range(census.size):     # they are listed first, as no branch could foresee them
+        chance, tied[count] = census.chances[spot], census.cells[spot]
+        count += (not is_clearly_below(lowest, chance)) & (chance < 1)
+    for cell in tied[:count]:
+        best = min(best, rank_of(&solver.position, cell))
     return best & 0xffffffffLL
 
 

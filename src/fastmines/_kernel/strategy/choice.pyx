@@ -1,6 +1,6 @@
 """The table of built-in strategies, and the guess that each one makes."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
 from ..base.memory cimport Arena
 from ..base.status cimport OK, Status
@@ -19,7 +19,7 @@ from .lookahead cimport (
     make_lookahead,
 )
 from .network cimport load_networks
-from .openings cimport key_of_opening, recall_guess, remember_guess
+from .openings cimport Recall, recall_guess, remember_guess
 
 
 cdef int prepare_lookahead(Scratch* scratch, Arena arena, const Grid* grid) except -1:
@@ -69,20 +69,20 @@ cdef class Row:
 cdef dict TABLE = {}
 
 
-cdef int add_row(str name, int revision, bint uses_solver, bint wants_tidy, bint is_slow,
+cdef int add_row(str name, int revision, bint uses_solver, bint wants_tidy,
                  const Method* method) except -1:
     cdef Row row = Row()
     row.revision = revision
-    row.strategy = Strategy(len(TABLE), uses_solver, wants_tidy, is_slow, method)
+    row.strategy = Strategy(len(TABLE), uses_solver, wants_tidy, method)
     TABLE[name] = row
     return 0
 
 
 # Raise a revision whenever that strategy's moves change, so that no checkpoint mixes two kinds.
-add_row("simple", revision=1, uses_solver=False, wants_tidy=False, is_slow=False, method=NULL)
-add_row("greedy", 1, True, False, False, NULL)
-add_row("lookahead", 3, True, True, True, &LOOKAHEAD)
-add_row("deep", 4, True, True, True, &DEEP)
+add_row("simple", revision=1, uses_solver=False, wants_tidy=False, method=NULL)
+add_row("greedy", 1, True, False, NULL)
+add_row("lookahead", 3, True, True, &LOOKAHEAD)
+add_row("deep", 4, True, True, &DEEP)
 
 STRATEGIES = tuple(TABLE)
 SOLVER_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.uses_solver])
@@ -112,15 +112,13 @@ cdef Status choose_move(const Chooser* chooser, Solver* solver, Guess* guess,
 
 cdef Status choose_cell(const Chooser* chooser, Solver* solver, int64_t* cell,
                         Stop* stop) noexcept nogil:
-    cdef uint64_t key = 0
+    cdef Recall recall = Recall(chooser.strategy.number, 0, -1)
     cdef Guess guess
-    if chooser.strategy.is_slow and solver.census.exact:
-        key = key_of_opening(solver, chooser.strategy.number)
-    cell[0] = recall_guess(key) if key else -1
-    if cell[0] >= 0:
+    if chooser.strategy.method and solver.census.exact and recall_guess(&recall, &solver.position):
+        cell[0] = recall.cell
         return OK
     cdef Status status = choose_move(chooser, solver, &guess, stop)
     cell[0] = guess.cell
-    if key and status == OK and guess.cell >= 0:
-        remember_guess(key, guess.cell)
+    if status == OK:
+        remember_guess(&recall, guess.cell)
     return status
