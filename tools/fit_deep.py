@@ -86,7 +86,7 @@ def main():
         labels = kept_labels(spec, first_click, max(round(games * given.scale), 1), given.labels)
         labelled.append((spec, labels))
         print(f"{spec}, {first_click} start: {len(labels.views):,} positions", flush=True)
-    np.save(given.output, [fit_network(labelled, length) for length in LENGTHS])
+    np.array([fit_network(labelled, length) for length in LENGTHS], "<f4").tofile(given.output)
 
 
 if __name__ == "__main__":

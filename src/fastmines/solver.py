@@ -59,7 +59,7 @@ class Candidate:
     """The figure that ranked it. Higher is better, among candidates with the same basis."""
     basis: str
     """What the score is: the chance to win by "endgame" or "narrow search", the outlook over "two
-    moves", "three moves" or "four moves", or the chance to survive: "forced guess" or "safety"."""
+    moves" or "four moves", or the chance to survive: "forced guess" or "safety"."""
     progress: float | None
     """The chance that it is safe and proves another useful cell safe. None past the budget."""
     forced: bool

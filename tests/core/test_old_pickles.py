@@ -170,6 +170,11 @@ def test_analyses_of_format_3_keep_their_reasons_and_their_candidates():
     assert len(old["analyses"]) == 8
     for analysis, reason, candidates in old["analyses"]:
         assert analysis.reason == reason
+        if any(one.basis in ("three moves", "narrow search") for one in candidates):
+            # They were never stored, so today's `deep` weighs the rivals of the stored guess.
+            assert analysis.candidates[0].cell == candidates[0].cell == analysis.best
+            assert {one.cell for one in analysis.candidates} >= {one.cell for one in candidates[:4]}
+            continue
         assert [(one.cell, one.basis) for one in analysis.candidates] == [
             (one.cell, one.basis) for one in candidates
         ]

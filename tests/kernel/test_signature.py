@@ -43,8 +43,8 @@ def test_layouts_and_their_metrics_are_the_same_everywhere(spec, options, expect
         ("greedy", "expert", 2000, "48d532595fb8e417"),
         ("greedy", WIDE, 20, "51f9b7e0612a48b1"),
         ("lookahead", "expert", 300, "659adb9c68df7848"),
-        ("deep", "expert", 60, "17a6768e0b3d5586"),
-        ("deep", "beginner", 500, "ab1c64a6b1b0c9ae"),
+        ("deep", "expert", 60, "85008d606acc189d"),
+        ("deep", "beginner", 500, "28d69ca7b387c3c4"),
     ],
     ids=["simple", "greedy", "greedy-wide", "lookahead", "deep", "deep-beginner"],
 )
@@ -55,4 +55,4 @@ def test_every_strategy_plays_the_same_games_everywhere(strategy, spec, games, e
 
 def test_probabilities_are_the_same_everywhere_to_the_last_bit():
     views = guess_views("expert", 100)
-    assert digest(np.nan_to_num(probabilities(views, 99), nan=-1)) == "d90b77d793d23e47"
+    assert digest(np.nan_to_num(probabilities(views, 99), nan=-1)) == "447aa97db8ecfa9d"

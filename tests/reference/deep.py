@@ -146,3 +146,30 @@ def stakes(position, cell, least_share):
                 sum(cell in one for one in layouts) / len(layouts) - position.risks[cell]
             )
     return shared, spared, slack
+
+
+def patch_around(view, risks, density, cell):
+    """The 7x7 walls, numbers and risks around a cell, in the board's own orientation."""
+    shape = len(view), len(view[0])
+
+    def seen(row, col):
+        if not (0 <= row < shape[0] and 0 <= col < shape[1]):
+            return 1, 0, 0
+        if (row, col) in risks:
+            return 0, 0, risks[row, col] - density
+        is_live = view[row][col] >= 0 and any(n in risks for n in neighbours(*shape, row, col))
+        return (0, 1, 0) if is_live else (1, 0, 0)
+
+    steps = range(-3, 4)
+    return [[seen(cell[0] + down, cell[1] + across) for across in steps] for down in steps]
+
+
+def correction(weights, inputs):
+    """A network whose layers each have a row of weights for each input, and then their biases."""
+    weights = iter(weights)
+    for units in (64, 32, 1):
+        sums = [0] * units
+        for value in [*inputs, 1]:
+            sums = [total + value * next(weights) for total in sums]
+        inputs = [max(total, 0) for total in sums]
+    return min(max(sums[0], -0.1), 0.1)

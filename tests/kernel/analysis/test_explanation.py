@@ -17,7 +17,7 @@ pytestmark = pytest.mark.every_backend
 
 BASES = {"greedy": {"safety"}}
 BASES["lookahead"] = BASES["greedy"] | {"endgame", "forced guess", "two moves"}
-BASES["deep"] = BASES["lookahead"] | {"narrow search", "three moves", "four moves"}
+BASES["deep"] = BASES["lookahead"] | {"narrow search", "four moves"}
 
 
 def test_outcomes_match_enumeration():

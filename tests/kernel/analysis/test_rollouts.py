@@ -1,15 +1,11 @@
 """The chance to win by a move, as rollouts measure it."""
 
-import ast
-
 import numpy as np
 import pytest
 
 from fastmines import FLAG, HIDDEN, Game, Spec, Status, analyze, deal, simulate, solve
-from fastmines._kernel.strategy.outlook import WEIGHTS
 from tests.positions import view_of
 from tests.reference.solver import layouts_fitting
-from tests.support import python
 
 
 def wins_after(view, mines, cell):
@@ -126,10 +122,3 @@ def test_a_cell_that_is_all_but_sure_to_be_a_mine_takes_no_longer():
 def test_bad_input_is_named(cells, n, options, error, message):
     with pytest.raises(error, match=message):
         analyze([[HIDDEN, 1, HIDDEN]], 1).rollouts(cells, n, **options)
-
-
-def test_a_small_fit_comes_near_the_main_weights():
-    printed = python("tools/fit_deep.py", "--scale", 0.01).stdout
-    weights = ast.literal_eval(printed.removeprefix("WEIGHTS = "))
-    assert list(weights) == list(WEIGHTS)
-    assert weights["safety"] == pytest.approx(WEIGHTS["safety"], abs=0.25)

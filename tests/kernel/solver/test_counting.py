@@ -15,6 +15,7 @@ from fastmines import (
     probabilities,
     simulate,
 )
+from fastmines._kernel.analysis.fitting import Shortlister
 from tests.positions import guess_views, small_positions, view_of
 from tests.reference import solver as reference
 
@@ -155,8 +156,23 @@ def padded_with_triples(layout, opened, count):
     return view, mines
 
 
-@pytest.mark.parametrize("strategy", ["lookahead", "deep"])
-def test_a_strategy_scores_alike_on_both_sides_of_the_switch(strategy):
+def scores_of_lookahead(view, mines):
+    weighed = analyze(view, mines, strategy="lookahead").candidates
+    return {guess.cell: guess.score for guess in weighed if guess.basis == "two moves"}
+
+
+def first_scores_of_deep(view, mines):
+    """Without the networks, which see the size of the frontier."""
+    shortlister = Shortlister(*view.shape)
+    return {
+        (cell, length): score
+        for length in (1, 3)
+        for cell, (score, _, _) in shortlister.outlooks(view, mines, length).items()
+    }
+
+
+@pytest.mark.parametrize("scores_of", [scores_of_lookahead, first_scores_of_deep])
+def test_a_strategy_scores_alike_on_both_sides_of_the_switch(scores_of):
     """The triples are silent, so they count for nothing."""
     gaps = []
     for seed in range(300):
@@ -165,14 +181,7 @@ def test_a_strategy_scores_alike_on_both_sides_of_the_switch(strategy):
         chances = probabilities(*padded(layout, opened, 0))
         if ((chances >= 0.5) & (chances < 1)).any():
             continue  # the triples would push such cells out of the few dozen that `deep` looks at
-        small, large = (
-            {
-                (guess.cell, guess.basis): guess.score
-                for guess in analyze(*position, strategy=strategy).candidates
-                if guess.basis.endswith("moves")
-            }
-            for position in (padded_with_triples(layout, opened, count) for count in (0, 22))
-        )
+        small, large = (scores_of(*padded_with_triples(layout, opened, count)) for count in (0, 22))
         gaps += [abs(small[guess] - large[guess]) for guess in small.keys() & large.keys()]
     assert len(gaps) > 200
     assert max(gaps) < 1e-9

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from fastmines import Game, Spec, Status, analyze, simulate
-from fastmines._kernel.analysis.analyst import Analyst, Question
+from fastmines._kernel.analysis.fitting import Shortlister
+from fastmines._kernel.strategy import network
 from fastmines._kernel.strategy.outlook import WEIGHTS
 from tests.positions import guesses
 from tests.reference import deep as reference
@@ -19,8 +20,12 @@ def look_deep(view, mines):
     return analyze(view, mines, strategy="deep")
 
 
-def terms_in(view, mines, weights, length):
-    return Question(Analyst(*view.shape), view, mines).terms(weights, length)
+def outlooks_in(view, mines, length):
+    return Shortlister(*view.shape).outlooks(view, mines, length)
+
+
+def terms_in(view, mines, length):
+    return {cell: terms for cell, (_, terms, _) in outlooks_in(view, mines, length).items()}
 
 
 @pytest.mark.parametrize(
@@ -48,7 +53,7 @@ def test_games_follow_the_view_alone_though_openings_are_remembered(spec, first_
 
 def test_every_back_end_makes_the_same_moves():
     result = simulate("expert", 300, strategy="deep", seed=4, records=True)
-    assert (result.wins, result.guesses, result.records["opened"].sum()) == (127, 825, 80568)
+    assert (result.wins, result.guesses, result.records["opened"].sum()) == (135, 854, 82755)
 
 
 @pytest.mark.parametrize(("length", "most_width"), [(1, 0), (2, 0.02), (3, 0.03)])
@@ -58,7 +63,7 @@ def test_the_score_of_a_guess_matches_a_search_over_every_layout(length, most_wi
     later = slice(list(WEIGHTS).index("reply risk"), None)
     for analysis in first(4 - length, guesses(spec, "narrow search")):
         position = reference.Position.of(analysis.view.tolist(), spec.mines)
-        found = terms_in(analysis.view, spec.mines, weights, length)
+        found = terms_in(analysis.view, spec.mines, length)
         for cell, terms in found.items():
             low, high = reference.score_range(position, cell, WEIGHTS, length)
             assert low - 1e-9 < np.dot(terms[later], weights[later]) < high + 1e-9
@@ -68,10 +73,10 @@ def test_the_score_of_a_guess_matches_a_search_over_every_layout(length, most_wi
 
 
 def test_the_stakes_in_forced_guesses_match_enumeration():
-    spec, weights, largest = Spec(4, 5, 6), list(WEIGHTS.values()), 0
+    spec, largest = Spec(4, 5, 6), 0
     for analysis in first(4, guesses(spec, "narrow search")):
         position = reference.Position.of(analysis.view.tolist(), spec.mines)
-        found = terms_in(analysis.view, spec.mines, weights, 1)
+        found = terms_in(analysis.view, spec.mines, 1)
         for cell, terms in found.items():
             named, safety = dict(zip(WEIGHTS, terms, strict=True)), 1 - position.risks[cell]
             # The strategy may overlook the rarest guesses.
@@ -81,6 +86,38 @@ def test_the_stakes_in_forced_guesses_match_enumeration():
             assert named["spared risk"] * safety == pytest.approx(spared, abs=slack + 1e-9)
             largest = max(largest, shared / max(slack, 1e-9))
     assert largest > 2
+
+
+@pytest.mark.parametrize("spec", [Spec(16, 30, 99), Spec(5, 70, 70), Spec(40, 31, 250)], ids=str)
+def test_the_networks_see_the_cells_around_a_guess_turned_some_way(spec):
+    for analysis in first(12, guesses(spec, "outlook")):
+        view, chances = analysis.view, analysis.probabilities
+        risks = {cell: chances[cell] for cell in np.ndindex(spec.shape) if chances[cell] < 1}
+        density = (spec.mines - len(analysis.mines)) / len(risks)
+        for cell, (_, terms, sight) in outlooks_in(view, spec.mines, 1).items():
+            patch, rest = np.split(np.frombuffer(sight, np.float32), [3 * 49])
+            plain = np.array(reference.patch_around(view.tolist(), risks, density, cell))
+            turns = [np.rot90(side, turn) for side in (plain, plain[::-1]) for turn in range(4)]
+            seen = patch.reshape(3, 7, 7).transpose(1, 2, 0)
+            assert any(np.allclose(seen, turned, atol=1e-6) for turned in turns)
+            assert rest[:2] == pytest.approx([np.log(min(len(risks), 720)), density])
+            assert rest[4:] == pytest.approx([*terms, *[0] * 9])
+
+
+def test_a_score_is_the_first_score_and_a_plain_networks_correction():
+    spec, met = Spec(16, 30, 99), set()
+    both = np.frombuffer(network.FILE.read_bytes(), "<f4").reshape(2, -1).tolist()
+    weights = dict(zip(["two moves", "four moves"], both, strict=True))
+    for analysis in first(8, guesses(spec, "outlook")):
+        for candidate in analysis.candidates:
+            if candidate.basis in weights:
+                length = 1 if candidate.basis == "two moves" else 3
+                score, _, sight = outlooks_in(analysis.view, spec.mines, length)[candidate.cell]
+                inputs = np.frombuffer(sight, np.float32).tolist()
+                score += reference.correction(weights[candidate.basis], inputs)
+                assert np.log(candidate.score) == pytest.approx(score, abs=1e-6)
+                met.add(candidate.basis)
+    assert met == set(weights)
 
 
 def test_a_narrow_search_states_what_its_way_of_playing_wins():

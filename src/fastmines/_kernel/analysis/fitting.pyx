@@ -1,4 +1,4 @@
-"""What `tools/fit_deep.py` and the tests need of `deep`: its shortlist before the networks have a say."""
+"""For `tools/fit_deep.py` and the tests: `deep`'s shortlist before the networks have a say."""
 
 from libc.math cimport INFINITY
 

@@ -17,7 +17,7 @@ cdef enum:
     NEAR_REACH = 36
     NEAR_BLOCK_ROWS = 8
     NEAR_BLOCKS = 3 * 2 * NEAR_REACH // NEAR_BLOCK_ROWS
-    NEAR_WORDS = NEAR_BLOCKS * (4 * NEAR_BLOCK_ROWS + 7)
+    NEAR_WORDS = NEAR_BLOCKS * (4 * NEAR_BLOCK_ROWS + 5)
 
 # A rectangle of at most 64 columns. Its cells are passed as a mask for each row.
 cdef struct Patch:

@@ -19,7 +19,8 @@ cdef enum:
     REACH_GROWTH = 16
     FEW_ROWS = 8
 
-# A block's masks, a word for each row. Rows -1 and `block_rows` can be indexed too.
+# A block's masks, a word for each row. Rows -1 and `block_rows` can be indexed too, but those of
+# `hidden`, and row -1 of `dormant`, are words of the masks beside them.
 cdef struct Block:
     uint64_t* mines
     uint64_t* hidden    # owned cells only
@@ -128,13 +129,13 @@ cdef bint open_window(Plan* plan, Py_ssize_t reach) noexcept nogil:
 
 
 cdef inline Py_ssize_t block_words(const Plan* plan) noexcept nogil:
-    return 4 * plan.block_rows + 7
+    return 4 * plan.block_rows + 5
 
 
 cdef inline Block block_at(const Plan* plan, Py_ssize_t at) noexcept nogil:
     cdef uint64_t* first = plan.words + at * block_words(plan) + 1
     cdef int rows = plan.block_rows
-    return Block(first, first + rows + 2, first + 3 * rows + 5, first + 2 * rows + 3)
+    return Block(first, first + 2 * rows + 3, first + rows + 2, first + 3 * rows + 3)
 
 
 cdef inline Py_ssize_t band_of(const Plan* plan, Py_ssize_t at) noexcept nogil:
@@ -168,8 +169,10 @@ cdef bint read_block(Plan* plan, Py_ssize_t down, Py_ssize_t across) noexcept no
         owned ^= 1
     if not read_with_rims(plan.surface, patch, block.mines, block.hidden):
         return False
-    # This clears `reached` too, which lies next in memory.
-    memset(block.dormant, 0, (2 * plan.block_rows + 3) * sizeof(uint64_t))
+    memset(block.reached - 1, 0, (plan.block_rows + 2) * sizeof(uint64_t))
+    block.dormant[plan.block_rows] = 0
+    for row in range(patch.rows, plan.block_rows):  # below the board
+        block.dormant[row] = 0
     for row in range(patch.rows):
         block.hidden[row] &= owned
         block.dormant[row] = block.hidden[row] & ~widened(

@@ -4,16 +4,17 @@ Each sum is taken in one order, and vectors only run across the sums. So every b
 same floats.
 """
 
+import sys
+from array import array
 from importlib.resources import files
-
-import numpy as np
 
 from libc.string cimport memcpy
 
 from ..base.memory cimport Memory, readable
 from .sight cimport Sight
 
-FILE = files("fastmines._kernel") / "strategy" / "networks.npy"
+# The floats of a `Networks`, each as four bytes with the lowest first.
+FILE = files("fastmines._kernel") / "strategy" / "networks.bin"
 
 # The bound on a correction, for cells and boards that are unlike any in the fit.
 cdef double MOST_CORRECTION = 0.1
@@ -23,8 +24,9 @@ cdef dict LOADED = {}
 
 cdef const Networks* load_networks() except NULL:
     if not LOADED:
-        with FILE.open("rb") as file:
-            weights = np.load(file).astype(np.float32)
+        weights = array("f", FILE.read_bytes())
+        if sys.byteorder == "big":
+            weights.byteswap()
         LOADED.setdefault("weights", readable(weights, sizeof(Networks)))   # one thread's stays
     return <Networks*>(<Memory>LOADED["weights"]).data
 

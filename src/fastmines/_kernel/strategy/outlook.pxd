@@ -36,7 +36,7 @@ cdef enum:
 
 cdef struct Outlook:
     double terms[<int>TERM_COUNT]
-    double score        # their weighted sum: roughly the log of the chance to win, plus some constant
+    double score        # their weighted sum: about the log of the chance to win, plus a constant
 
 cdef struct Lines:
     Trials trials[<int>MOST_OPENED]     # each is the base of the next
