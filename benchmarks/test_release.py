@@ -1,6 +1,6 @@
 """The solver and the strategies beside an earlier release, in turns.
 
-Set FASTMINES_RELEASE_PYTHON to a Python that has that release. The targets are for 4eef9e6.
+Set FASTMINES_RELEASE_PYTHON to a Python that has that release. The targets are for 1b57db4.
 """
 
 import itertools
@@ -37,7 +37,7 @@ def release():
 
 
 def fresh_games(side, size, strategy, games):
-    """Each run plays new layouts, so that `deep` remembers no more than it would in real use."""
+    """Each run plays new layouts, so that no more is remembered than in real use."""
     starts = itertools.count(0, games)
     return Job(lambda: side("play", size, strategy, next(starts), games), games)
 
@@ -45,9 +45,10 @@ def fresh_games(side, size, strategy, games):
 @pytest.mark.parametrize(
     ("strategy", "size", "games", "target"),
     [
-        ("greedy", (16, 30, 99), 8000, 1.4),
-        ("lookahead", (16, 30, 99), 600, 1.25),
-        ("deep", (16, 30, 99), 200, 1.3),
+        ("greedy", (16, 30, 99), 20_000, 1.2),
+        ("greedy", (50, 50, 500), 5000, 1.2),
+        ("lookahead", (16, 30, 99), 600, 1),
+        ("deep", (16, 30, 99), 1000, 0.8),
         ("greedy", (9, 9, 10), 50_000, 1),
         ("greedy", (24, 30, 180), 2000, 1),
         ("greedy", (100, 100, 2000), 1000, 1),
@@ -67,7 +68,7 @@ def test_probabilities(compare, release, tmp_path):
     ours, theirs = (
         Job(lambda side=side: side("weigh", path, 99, 5), 10_000) for side in (seconds_for, release)
     )
-    compare("probabilities, expert guesses", ours, {"the release": theirs}, at_least=1.4, rounds=9)
+    compare("probabilities, expert guesses", ours, {"the release": theirs}, at_least=1, rounds=9)
 
 
 def patches(count):

@@ -29,3 +29,13 @@ def test_win_rate(report, spec, first_click, games, target):
             f"{strategy}, {spec}, {first_click}, {games:,} games",
             "{:.2%} ({:.2%} to {:.2%})".format(result.win_rate, *result.interval) + verdict,
         )
+
+
+def test_the_record(report):
+    games, target = 6_000_000, 0.4132
+    result = fastmines.simulate("expert", games, strategy="deep", seed=RATE_SEED)
+    verdict = f", target {target:.2%}" + " MISSED" * (result.win_rate < target)
+    report(
+        f"deep, expert, safe, {games:,} games",
+        "{:.2%} ({:.2%} to {:.2%})".format(result.win_rate, *result.interval) + verdict,
+    )

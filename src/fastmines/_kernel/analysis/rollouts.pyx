@@ -2,7 +2,7 @@
 
 Where a guess would hit a mine, the unknown mines are drawn again so that it does not. The product
 of the guesses' safeties then has the chance to win as its mean, and varies far less than a win.
-A game ends early where its strategy has searched the rest, as that gives the chance exactly.
+Past its opening, a game ends where its strategy has searched the rest, which gives the chance.
 """
 
 from libc.math cimport NAN, sqrt

@@ -29,7 +29,9 @@ static inline void *allocate_sparse(size_t size) {
     char *memory = size >= 16 * page ? (char *)malloc(size) : NULL;
     if (memory) {
         const size_t head = -(uintptr_t)memory & (page - 1), whole = (size - head) & ~(page - 1);
-        const size_t cleared = madvise(memory + head, whole, MADV_DONTNEED) ? 0 : whole;
+        memory[head] = 1; /* an emulator may report success, and do nothing */
+        const size_t cleared =
+            madvise(memory + head, whole, MADV_DONTNEED) || memory[head] ? 0 : whole;
         memset(memory, 0, head);
         memset(memory + head + cleared, 0, size - head - cleared);
         return memory;
