@@ -99,10 +99,13 @@ def test_reveal_scales(compare, pattern):
 @pytest.mark.parametrize("form", ["lists", "i8"])
 def test_ctrl_c(report, call, form):
     # `flood` lists its cells after it has written them, so its worst moment is late in the list.
-    grid, started = FORMS[form](np.full((3000, 3000), 10)), time.process_time()
-    answer = CALLS[call](grid)
-    not_before = 0.8 * (time.process_time() - started) if call == "flood" else 0
-    del answer
+    durations = []
+    for _ in range(2):  # the first call may be far slower, as it meets new memory
+        grid, started = FORMS[form](np.full((3000, 3000), 10)), time.process_time()
+        answer = CALLS[call](grid)
+        durations.append(time.process_time() - started)
+        del answer
+    not_before = 0.8 * min(durations) if call == "flood" else 0
     seconds, _ = wait_at_the_worst_moment(call, form, not_before)
     verdict = ", target 0.5 s" + " MISSED" * bool(seconds > 0.5)
     report(f"Ctrl-C in {call} on 3000×3000, {form}", f"{seconds:.2f} s{verdict}")
