@@ -1,5 +1,6 @@
 """The script that makes the weights of `deep`."""
 
+import os
 import runpy
 
 import numpy as np
@@ -29,6 +30,6 @@ def test_a_small_fit_repeats_and_has_the_form_of_the_real_one(tmp_path):
     for name in ("one", "other"):
         python("tools/fit_deep.py", "--scale", 0.0005, "--output", tmp_path / name)
     one, other = (np.fromfile(tmp_path / name, "<f4") for name in ("one", "other"))
-    assert one.nbytes == len(network.FILE.read_bytes())
+    assert one.nbytes == os.path.getsize(network.FILE)
     assert np.isfinite(one).all()
     assert (one == other).all()

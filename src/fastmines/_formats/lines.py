@@ -98,6 +98,11 @@ def has_words(line: str, fewest: int = 2) -> bool:
     return letters + is_named >= fewest or bool(_WORDLESS_TITLE.fullmatch(line))
 
 
+def mentions_mines(line: str) -> bool:
+    """Then it is a total or a remark, and no row."""
+    return "mines" in line.lower()
+
+
 def lines_under_title(text: str, start: re.Pattern[str]) -> Iterator[Line]:
     """The filled lines, less a title above the line that a format starts with."""
 

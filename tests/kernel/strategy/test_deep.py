@@ -106,7 +106,7 @@ def test_the_networks_see_the_cells_around_a_guess_turned_some_way(spec):
 
 def test_a_score_is_the_first_score_and_a_plain_networks_correction():
     spec, met = Spec(16, 30, 99), set()
-    both = np.frombuffer(network.FILE.read_bytes(), "<f4").reshape(2, -1).tolist()
+    both = np.fromfile(network.FILE, "<f4").reshape(2, -1).tolist()
     weights = dict(zip(["two moves", "four moves"], both, strict=True))
     for analysis in first(8, guesses(spec, "outlook")):
         for candidate in analysis.candidates:

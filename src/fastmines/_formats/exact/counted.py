@@ -9,7 +9,7 @@ from fastmines._formats.coding import Codebook, Coded, check_marks, grids_in
 from fastmines._formats.disk import Piece
 from fastmines._formats.documents import Document
 from fastmines._formats.exact.sized import sized_rows
-from fastmines._formats.lines import lines_under_title, without_separators
+from fastmines._formats.lines import lines_under_title, mentions_mines, without_separators
 from fastmines._formats.printing import printed, spelled
 from fastmines._formats.source import Source
 from fastmines.errors import FormatError
@@ -26,7 +26,7 @@ def recognise(source: Source) -> bool:
     if not row:
         return header[0] == "0 0"
     last_line = source.text.rstrip().rpartition("\n")[2]
-    if "mines" in last_line.lower():  # a total, which this format does not have
+    if mentions_mines(last_line):  # a total, which this format does not have
         return False
     is_closed = last_line == "0 0"
     if is_closed and not row.strip("01"):

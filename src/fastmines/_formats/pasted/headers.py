@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, islice, product, takewhile
 
 from fastmines._formats.alphabets import is_cell
-from fastmines._formats.lines import has_words
+from fastmines._formats.lines import has_words, mentions_mines
 from fastmines._formats.pasted.sheets import FIELD, fields_of, words_of
 from fastmines._formats.source import Shape
 
@@ -90,8 +90,8 @@ def _height_under(header: Header, lines: Sequence[str], top: int) -> int:
 
 def _ends_grid(last_row: str, line: str = "", below: str = "") -> bool:
     """A gap or a heading does. Numbers that could be one more row must give the next width."""
-    if "mines" in last_row.lower():
-        return False  # that is a total
+    if mentions_mines(last_row):
+        return False
     if not (numbers := numbers_on(line)):
         return not line.strip() or has_words(words_of(line))
     return not looks_like_a_row(line, [last_row]) or not _widths(below).isdisjoint(numbers)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from fastmines._formats.grids import Facts, Grids
-from fastmines._formats.lines import Line
+from fastmines._formats.lines import Line, mentions_mines
 from fastmines._formats.pasted.headers import (
     SIZE,
     fitted,
@@ -87,7 +87,7 @@ def _is_title(sheet: Sheet, lines: list[Line], texts: list[str], at: int) -> boo
 def _end_of_rows(texts: list[str], top: int, has_numbers: bool) -> int:
     """At a blank line, or at a total or a remark on the mines below them."""
     at = top + 1
-    while at < len(texts) and not is_blank(texts[at]) and "mines" not in texts[at].lower():
+    while at < len(texts) and not is_blank(texts[at]) and not mentions_mines(texts[at]):
         at += 1
     last = numbers_on(texts[at - 1]) if has_numbers and at - top > 1 else []
     if len(last) != 1 or last[0] < 2:  # a row that is cut short after a 0 or a 1 is no total

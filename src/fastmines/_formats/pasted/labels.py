@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from fastmines._formats.lines import Line, has_words
+from fastmines._formats.lines import Line, has_words, mentions_mines
 from fastmines._formats.marks import Marks, mark_of
 from fastmines._formats.pasted.sheets import (
     BARS,
@@ -131,11 +131,7 @@ def _labelled_rows(lines: list[Line], first: int) -> tuple[list[Line], int]:
         if is_rule(text) or (not rows and _INDEX_NAME.fullmatch(text.replace(FIELD, " "))):
             continue
         found = _WORDED_LABEL.match(text) or _LABEL.match(text)
-        if (
-            not found
-            or "mines" in text.lower()
-            or (label := _value(found["label"])) not in expected
-        ):
+        if not found or mentions_mines(text) or (label := _value(found["label"])) not in expected:
             return rows if rows and has_words(text) else [], at
         rows.append(lines[at])
         expected = {label + 1}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fastmines._formats.alphabets import is_cell, sign_of
-from fastmines._formats.lines import has_words
+from fastmines._formats.lines import has_words, mentions_mines
 from fastmines._formats.marks import Marks, doubt
 from fastmines._formats.pasted.headers import cells_on
 from fastmines._formats.pasted.sheets import FIELD, words_of
@@ -31,9 +31,9 @@ _SOME_AFTER = re.compile(
 
 def total_on(line: str) -> int | None:
     """As in `Mines: 1,500`, `#mines 10`, `Mines: 12/99` or `10 mines`."""
-    if "mines" not in (text := line.strip().lower()):
+    if not mentions_mines(line):
         return None
-    text = _SIZE.sub("size,", text)  # so that its digits join no total
+    text = _SIZE.sub("size,", line.strip().lower())  # so that its digits join no total
     named = _NAMED_TOTAL.search(text)
     found = named or _COUNTED_TOTAL.search(text)
     if not found or _SOME_AFTER.match(text, found.end()):

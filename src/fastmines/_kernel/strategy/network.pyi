@@ -1,3 +1,1 @@
-from importlib.resources.abc import Traversable
-
-FILE: Traversable
+FILE: str

@@ -4,17 +4,19 @@ Each sum is taken in one order, and vectors only run across the sums. So every b
 same floats.
 """
 
+import os
 import sys
 from array import array
-from importlib.resources import files
 
 from libc.string cimport memcpy
+
+from fastmines import _kernel
 
 from ..base.memory cimport Memory, readable
 from .sight cimport Sight
 
 # The floats of a `Networks`, each as four bytes with the lowest first.
-FILE = files("fastmines._kernel") / "strategy" / "networks.bin"
+FILE = os.path.join(_kernel.__path__[0], "strategy", "networks.bin")
 
 # The bound on a correction, for cells and boards that are unlike any in the fit.
 cdef double MOST_CORRECTION = 0.1
@@ -24,7 +26,8 @@ cdef dict LOADED = {}
 
 cdef const Networks* load_networks() except NULL:
     if not LOADED:
-        weights = array("f", FILE.read_bytes())
+        with open(FILE, "rb") as file:
+            weights = array("f", file.read())
         if sys.byteorder == "big":
             weights.byteswap()
         LOADED.setdefault("weights", readable(weights, sizeof(Networks)))   # one thread's stays
