@@ -30,6 +30,7 @@ BUILT_ONCE = {
         "shared_risk",
         "two_moves",
     ],
+    "clicks": ["chords", "fewest", "floors", "order"],
     "play": ["dealer"],
     "analysis": ["*"],
     "agents": ["given"],

@@ -10,7 +10,18 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from fastmines import Game, Spec, Status, analyze, deal, measure, simulate, survey, zini
+from fastmines import (
+    Game,
+    Spec,
+    Status,
+    analyze,
+    deal,
+    fewest_clicks,
+    measure,
+    simulate,
+    survey,
+    zini,
+)
 from fastmines._runs import chunks
 from fastmines._runs.statistics import wilson_interval
 from tests.reference.dealing import stream
@@ -203,6 +214,8 @@ def test_memory_does_not_grow_with_the_games():
         lambda: deal("expert", 100_000, no_guess=True),
         lambda: survey(Spec(8192, 8192, 13_000_000), 10**6),
         lambda: zini(np.zeros((3, 8192, 8192), bool)),
+        lambda: fewest_clicks(deal(Spec(30, 3000, 22_000), seed=1), budget=10**15),
+        lambda: fewest_clicks(deal(Spec(30, 3000, 22_000), 4, seed=1), budget=10**15),
     ],
 )
 def test_ctrl_c_stops_the_work_and_its_threads(work):

@@ -13,6 +13,9 @@ from fastmines.answers import Outlook as Outlook
 from fastmines.answers import Proof as Proof
 from fastmines.batch import Batch as Batch
 from fastmines.batch import one_hot as one_hot
+from fastmines.clicks import Click as Click
+from fastmines.clicks import fewest_clicks as fewest_clicks
+from fastmines.clicks import shortest_game as shortest_game
 from fastmines.comparisons import Comparison as Comparison
 from fastmines.comparisons import Gain as Gain
 from fastmines.comparisons import compare as compare
@@ -32,7 +35,6 @@ from fastmines.guessers import guesser as guesser
 from fastmines.metrics import Metrics as Metrics
 from fastmines.metrics import measure as measure
 from fastmines.metrics import zini as zini
-from fastmines.recordings import Click as Click
 from fastmines.recordings import Recording as Recording
 from fastmines.recordings import read_recordings as read_recordings
 from fastmines.replays import Guess as Guess

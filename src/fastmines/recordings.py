@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,30 +10,20 @@ from numpy.typing import NDArray
 from fastmines import _formats as formats
 from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
-from fastmines._core.types import BY_HAND, AnyPath, Cell, Layout
+from fastmines._core.types import BY_HAND, AnyPath, Cell, ClickKind, Layout
 from fastmines._core.wording import ENDINGS
 from fastmines._formats.disk import check_size, read_file
 from fastmines._formats.documents import Document
 from fastmines._formats.places import naming
 from fastmines._formats.recorded.checks import Played, check_claims
-from fastmines._formats.recorded.mouse import Kind, Tape, clicks_of
-from fastmines._kernel.metrics.zini import count_unsolved
+from fastmines._formats.recorded.mouse import Tape, clicks_of
+from fastmines._kernel.metrics.units import count_unsolved
+from fastmines.clicks import Click
 from fastmines.errors import FormatError
 from fastmines.game import Game
 from fastmines.metrics import measure
 from fastmines.replays import Replay
 from fastmines.views import FLAG, HIDDEN, Status
-
-
-class Click(NamedTuple):
-    seconds: float
-    """Since the first cell was opened, so it is negative for an early flag that has a time."""
-    kind: Kind
-    """One of "open", "flag" or "chord"."""
-    cell: Cell | None
-    """None off the board."""
-    effective: bool
-    """Whether it changed the view: it opened a cell, or set or cleared a mark."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,7 +116,7 @@ def _played(layout: Layout, tape: Tape) -> Recording:
         )
     game = Game.from_layout(layout)
     view, opened_in = game.view, np.full(layout.shape, -1, np.int32)
-    made: list[tuple[int, Kind, Cell | None, bool]] = []
+    made: list[tuple[int, ClickKind, Cell | None, bool]] = []
     raw_clicks = clicks_of(tape, *layout.shape)
     for time, kind, cell, flagged, starts_chord in raw_clicks:
         if kind == "open" and tape.left_chords and cell and view.item(cell) >= 0:

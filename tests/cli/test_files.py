@@ -5,9 +5,10 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from fastmines import FormatError, deal, measure, read_layouts, write_layouts, zini
+from fastmines import FormatError, deal, fewest_clicks, measure, read_layouts, write_layouts, zini
 from fastmines._cli import COMMANDS
 from fastmines._cli.common.input import add_position_options, read_position_argument
 from tests.support import assert_one_line_error, command, needs_posix, python
@@ -84,6 +85,28 @@ def test_piped_output_fits_every_code_page(line):
 def test_measure_prints_a_table_or_json():
     assert command("measure", "-", stdin="..*.").stdout.split()[-4:] == ["2", "1", "1", "2"]
     assert json.loads(command("measure", "-", "--json", stdin="..*.").stdout)[0]["bbbv"] == 2
+
+
+def test_measure_adds_the_fewest_clicks_only_if_asked(tmp_path):
+    stack = deal("expert", 3, seed=1)
+    write_layouts(tmp_path / "boards.npy", stack)
+    plain, fuller = (
+        list(csv.DictReader(command("measure", tmp_path, "--csv", *more).stdout.splitlines()))
+        for more in ([], ["--fewest"])
+    )
+    assert [int(row.pop("fewest_clicks")) for row in fuller] == fewest_clicks(stack).tolist()
+    assert fuller == plain
+    assert command("measure", tmp_path, "--fewest").stdout.splitlines()[0].endswith("Fewest")
+
+
+def test_measure_names_a_layout_that_is_past_the_budget_and_goes_on(tmp_path):
+    write_layouts(tmp_path / "a.txt", [np.zeros((3, 3), bool), deal("expert", seed=1)])
+    (tmp_path / "b.txt").write_text("..*.")
+    done = command("measure", "a.txt", "b.txt", "--fewest", "--budget=9000", "--json", cwd=tmp_path)
+    assert [row["file"] for row in json.loads(done.stdout)] == ["b.txt"]
+    assert "a.txt: layout 1: the fewest clicks are at least" in done.stderr
+    assert done.returncode == 1
+    assert_one_line_error(command("measure", "-", "--budget=9"), "--budget is for --fewest")
 
 
 def test_analyze_names_the_move():

@@ -23,6 +23,7 @@ def test_one_game_is_told_with_its_mistake_drawn():
         "The player lost 2x14 with 4 mines in 2.00 s.",
         "3BV 1 of 7, at 0.50 a second. Clicks: 3 to open, 1 to flag and 0 to chord, "
         "for an efficiency of 25%.",
+        "With the layout known, 7 clicks were enough, for an efficiency of 100%.",
         "Guesses: 1 sound, 0 worse and 1 needless. The chance of surviving them was 43.8%.",
         "",
         "At 1.00 s, (1, 0) at 50.0% risk was safe. "

@@ -189,6 +189,7 @@ def test_a_million_calls_leak_no_memory_and_no_references():
         (3000, lambda: game.copy().reveal((8, 8))),
         (3000, lambda: fastmines.deal("beginner", no_guess=True)),
         (3000, lambda: (fastmines.zini(layout), fastmines.measure(layout))),
+        (300, lambda: fastmines.shortest_game(layout)),
         (1000, play_batch),
         (1000, lambda: fastmines.deal("beginner", no_guess="repair")),
         (300, lambda: fastmines.analyze([[-1] * 3] * 2, 2, strategy="deep").candidates),

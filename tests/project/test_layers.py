@@ -11,7 +11,18 @@ import pytest
 from tests.support import ROOT
 
 PACKAGE = ROOT / "src" / "fastmines"
-KERNEL = ["base", "bits", "reveal", "metrics", "solver", "strategy", "play", "analysis", "agents"]
+KERNEL = [
+    "base",
+    "bits",
+    "reveal",
+    "metrics",
+    "solver",
+    "strategy",
+    "clicks",
+    "play",
+    "analysis",
+    "agents",
+]
 # A folder or a module imports only those before it, and those of its own line.
 ORDER = [
     ["_version", "errors"],
@@ -24,6 +35,7 @@ ORDER = [
     ["_formats"],
     ["grids", "game", "batch", "metrics", "files", "solver", "answers", "guessers"],
     ["_runs"],
+    ["clicks"],
     ["replays", "recordings", "results", "simulation", "comparisons", "surveys", "env"],
     ["_web"],
     ["_gate"],

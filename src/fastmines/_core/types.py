@@ -40,6 +40,8 @@ Changed: TypeAlias = list[Cell] | int | NDArray[np.int64]
 # of those it searched. `grounds_of` in the kernel's `explanation` has the details.
 Grounds: TypeAlias = tuple[str, float, Sequence[tuple[int, str, float]], int]
 
+ClickKind: TypeAlias = Literal["open", "flag", "chord"]
+
 # How a person made a move.
 BY_HAND = np.dtype([("seconds", np.float64), ("in_chord", np.bool_)])
 

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from fastmines._core.wording import SOME_ESTIMATES, percent
+from fastmines._core.wording import SOME_ESTIMATES, counted, percent
 from fastmines._web.advice import STRATEGY, named
 from fastmines._web.positions import as_position
 from fastmines._web.sessions import Json
+from fastmines.clicks import _clicks_needed
 from fastmines.recordings import Recording
 
 # Of all moments together. A browser stores them again at each edit.
@@ -18,7 +19,7 @@ def reviewed(games: dict[str, Recording]) -> Json:
     moments, is_whole = _those_that_fit(
         moment | {"title": game + moment["title"]}
         for game, recording in games.items()
-        for moment in _moments_of(recording)
+        for moment in _moments_of(recording, tells_clicks=len(games) == 1)
     )
     verdicts = Counter(moment["verdict"] for moment in moments if moment["verdict"])
     tally = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
@@ -50,7 +51,7 @@ def _those_that_fit(moments: Iterable[Json]) -> tuple[list[Json], bool]:
     return kept, True
 
 
-def _moments_of(recording: Recording) -> Iterator[Json]:
+def _moments_of(recording: Recording, tells_clicks: bool) -> Iterator[Json]:
     replay, mines = recording.review(), int(recording.layout.sum())
     count = len(replay._guesses)
     for number, guess in enumerate(replay._judged(STRATEGY), 1):
@@ -71,6 +72,9 @@ def _moments_of(recording: Recording) -> Iterator[Json]:
         story += f" The chance of surviving all its guesses was {chance}."
     if not replay._is_exact:
         story += f" {SOME_ESTIMATES}"
+    if tells_clicks:
+        made = counted(len(recording.clicks), "click")
+        story += f" The player made {made}. {_clicks_needed(recording.layout)}"
     yield {
         "title": f"The end: {ending}",
         "position": position,

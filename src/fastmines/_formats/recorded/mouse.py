@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from fastmines._core.types import ClickKind
 from fastmines.errors import FormatError
 
 Action = Literal[
@@ -17,7 +18,6 @@ Action = Literal[
     "early flag",  # a flag that was there when the recording began
     "switch marks",  # question marks are turned on or off
 ]  # fmt: skip
-Kind = Literal["open", "flag", "chord"]
 Ending = Literal["won", "lost", "abandoned"]
 
 Event = tuple[int, Action, int, int]
@@ -64,7 +64,7 @@ class Tape(NamedTuple):
 
 class RawClick(NamedTuple):
     milliseconds: int
-    kind: Kind
+    kind: ClickKind
     cell: tuple[int, int] | None
     flagged: bool
     """Whether right clicks have by now left a flag on the cell, should it be closed."""
@@ -80,7 +80,7 @@ def clicks_of(tape: Tape, rows: int, cols: int) -> Iterator[RawClick]:
     next_mark = {"": "flag", "flag": "?" if tape.question_marks else "", "?": ""}
     left = right = middle = False
     # What releasing left will do. Some programs start to record between its press and its release.
-    left_does: Kind | None = "open"
+    left_does: ClickKind | None = "open"
     waiting: RawClick | None = None  # a right press, until the next event shows what it was for
     latest = -math.inf
     for time, action, row, col in tape.events:
@@ -94,7 +94,7 @@ def clicks_of(tape: Tape, rows: int, cols: int) -> Iterator[RawClick]:
         if waiting:
             yield waiting._replace(starts_chord=True) if action in _JOINING else waiting
             waiting = None
-        kind: Kind | None = None
+        kind: ClickKind | None = None
         match action:
             case "left down" | "shift down":
                 left, left_does = True, "chord" if right or action == "shift down" else "open"

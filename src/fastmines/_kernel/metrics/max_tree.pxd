@@ -29,16 +29,14 @@ cdef struct MaxTree:
     int64_t top_groups      # in that level
 
 
-cdef inline int make_max_tree(MaxTree* tree, Arena arena, int64_t size, int64_t margin) except -1:
-    """The array has `margin` more bytes at each end, which must be left zero."""
-    tree.height = -1
-    while True:
-        size = (size + 63) // 64
+cdef inline int make_max_tree(MaxTree* tree, Arena arena, uint8_t* array, int64_t size) except -1:
+    """The array has 64 more bytes at its end, which must be left zero."""
+    tree.levels[0], tree.height, tree.top_groups = array, 0, (size + 63) // 64
+    while tree.top_groups > MOST_TOP_GROUPS:
         tree.height += 1
-        tree.levels[tree.height] = <uint8_t*>arena.take(64 * size + 2 * margin, 1) + margin
-        if size <= MOST_TOP_GROUPS:
-            tree.top_groups = size
-            return 0
+        tree.top_groups = (tree.top_groups + 63) // 64
+        tree.levels[tree.height] = <uint8_t*>arena.take(64 * tree.top_groups, 1)
+    return 0
 
 
 cdef inline Lanes highest_lanes(const uint8_t* group) noexcept nogil:

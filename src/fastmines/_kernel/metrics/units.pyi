@@ -1,0 +1,3 @@
+from fastmines._core.types import Layout, View
+
+def count_unsolved(layout: Layout, view: View) -> int: ...
