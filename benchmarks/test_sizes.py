@@ -60,6 +60,7 @@ ROUTINES = {
     "survey": workloads.surveying,
     "simple": playing("simple"),
     "greedy": playing("greedy"),
+    "efficient": playing("efficient"),
     "Batch": starting,
     "probabilities": weighing,
 }

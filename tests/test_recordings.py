@@ -394,3 +394,8 @@ def test_a_guess_past_the_solvers_budget_is_judged_but_not_handed_over_as_exact(
     with pytest.warns(RuntimeWarning, match="estimate"):
         guesses = replay.guesses()
     assert [(guess.exact, "estimates" in guess.reason) for guess in guesses] == [(False, True)] * 2
+
+
+def test_a_review_has_the_clicks_of_its_recording():
+    recording = one(replays.evf(ROWS, EVENTS))
+    assert recording.review().clicks == recording.clicks != []

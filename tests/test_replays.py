@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from fastmines import Game, Spec, Status, analyze, compare, deal, guesser, replays, simulate
+from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES, STRATEGIES
 from fastmines._runs.trails import MOST_TRAILS
 from tests.strategies import at_random, first_hidden, safest, three_hidden
 
@@ -20,20 +21,20 @@ def riskiest(positions):
 @pytest.mark.every_backend
 @pytest.mark.parametrize(
     "strategy",
-    ["simple", "greedy", "lookahead", "deep", at_random, riskiest, first_hidden, three_hidden],
+    [*STRATEGIES, at_random, riskiest, first_hidden, three_hidden],
 )
 @pytest.mark.parametrize("spec", [Spec(6, 7, 7), Spec(3, 35, 12), Spec(19, 4, 9)])
 def test_a_replay_is_the_recorded_game(spec, strategy):
     options = {"seed": 2, "first_click": "any", "start": (1, 2)}
     result = simulate(spec, 15, strategy=strategy, index=3, records=True, **options)
-    for index, won, guesses, opened, _ in result.records.tolist():
+    for index, won, guesses, opened, *_ in result.records.tolist():
         replay, game = result.replay(index), Game(spec, index=index, **options)
         for at, (cell, guess, risk) in enumerate(replay.moves):
             assert (replay.view(at) == game.view).all()
             analysis = replay.analysis(at)
             assert risk == pytest.approx(analysis.probabilities[cell])
             assert guess == (risk > 0) or (guess and strategy == "simple")
-            if guess and strategy in ("greedy", "lookahead", "deep"):
+            if guess and strategy in SOLVER_STRATEGIES:
                 assert cell == analysis.best
             assert game.reveal(cell)
         assert (replay.view() == game.view).all()
@@ -50,7 +51,7 @@ def test_a_replay_is_the_recorded_game(spec, strategy):
         assert replay.verdicts() == {one.move: one.verdict for one in guesses}
 
 
-@pytest.mark.parametrize("strategy", ["greedy", "lookahead", "deep"])
+@pytest.mark.parametrize("strategy", SOLVER_STRATEGIES)
 def test_a_strategy_finds_its_own_guesses_sound_and_not_those_of_a_worse_one(strategy):
     def verdicts(player):
         replays = map(simulate("beginner", 30, strategy=player, seed=1).replay, range(30))

@@ -72,7 +72,8 @@ class Recording(HoldsArrays):
         opened_by = np.array([*moves_made, self.layout.size], np.int32)[self._opened_in]
         width = self.layout.shape[1]
         clicks = np.array([row * width + col for row, col in cells], np.int64)
-        return Replay(self._game, clicks, opened_by, by_hand=np.array(by_hand, BY_HAND))
+        how = np.array(by_hand, BY_HAND)
+        return Replay(self._game, clicks, opened_by, by_hand=how, made=list(self.clicks))
 
     def _chorded(self, cell: Cell, click: int) -> list[Cell]:
         """Mines come last, so that a lost game ends with its fatal move."""

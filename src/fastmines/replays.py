@@ -18,14 +18,23 @@ from fastmines._core.checks import one_of
 from fastmines._core.pickling import HoldsArrays
 from fastmines._core.types import Cell, Counts, Layout, View
 from fastmines._core.verdicts import Judgement, Verdict, judge
-from fastmines._core.wording import ENDINGS, SOME_ESTIMATES, counted, judgement_told, outcome_told
+from fastmines._core.wording import (
+    ENDINGS,
+    SOME_ESTIMATES,
+    clicks_told,
+    counted,
+    judgement_told,
+    outcome_told,
+)
 from fastmines._kernel.analysis.analyst import Analyst, Question
 from fastmines._kernel.analysis.unproved import unproved_moves
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines._runs.given import AnyDeck
 from fastmines._runs.traces import Trace
+from fastmines.clicks import Click
 from fastmines.errors import WrongIndex
 from fastmines.game import Game
+from fastmines.metrics import measure
 from fastmines.solver import Analysis, analyze
 from fastmines.views import HIDDEN, Status
 
@@ -83,22 +92,27 @@ class Replay(HoldsArrays):
         strategy: str = "",
         index: int = 0,
         by_hand: NDArray[np.void] | None = None,
+        made: list[Click] | None = None,
     ) -> None:
         """Of a game that was played by `clicks`: flat indices, of which the first is the start.
 
         `opened_by` has, for each cell, the number of moves that were made by the time it showed.
         A person has no name for a `strategy`, but a `BY_HAND` for each of the clicks.
+        `made` is the opens, flags and chords of a player who counts them.
         """
         assert game.layout is not None
         self._game, self._layout, self._opened_by = game, game.layout, opened_by
         self._clicks, self._strategy, self._index = clicks, strategy, index
-        self._by_hand = by_hand
+        self._by_hand, self._made = by_hand, made
 
     @classmethod
     def _of(cls, deck: AnyDeck, index: int, strategy: str, trace: Trace) -> Self:
         game = Game.from_layout(deck.layout(index))
         clicks, opened_by = game._reveal_in_turn(trace.clicks)
         replay = cls(game, clicks, opened_by, strategy, index)
+        if trace.made is not None:
+            cols = game.spec.cols
+            replay._made = [Click(0.0, kind, divmod(at, cols), True) for kind, at in trace.made]
         if trace.guesses is not None:  # so the solver need not be asked again
             replay._guesses = {
                 opened_by.item(cell) - 1: (risk, is_exact) for cell, risk, is_exact in trace.guesses
@@ -156,6 +170,11 @@ class Replay(HoldsArrays):
     def moves(self) -> list[Move]:
         """Those after the start."""
         return list(self._moves)
+
+    @property
+    def clicks(self) -> list[Click] | None:
+        """The opens, flags and chords of a recording, or of a strategy that counts them."""
+        return None if self._made is None else list(self._made)
 
     @property
     def won(self) -> bool:
@@ -281,6 +300,8 @@ class Replay(HoldsArrays):
             lines[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = [f"... {untold:,} more guesses ..."]
         if self._layout[self.start]:
             lines.append("The start was a mine.")
+        if self._strategy and self._made and self.won:
+            lines.append(clicks_told(len(self._made), measure(self._layout).bbbv))
         if not self._is_exact:
             lines.append(SOME_ESTIMATES)
         return [self._summary(), *lines]

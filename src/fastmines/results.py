@@ -14,19 +14,21 @@ from fastmines._core.checks import whole_number
 from fastmines._core.deck import REPAIR, Deck
 from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
-from fastmines._kernel.strategy.choice import REVISIONS
+from fastmines._kernel.strategy.choice import CLICK_STRATEGIES, REVISIONS
 from fastmines._runs import tasks
 from fastmines._runs.jobs import Job
 from fastmines._runs.own_code import AnyFunction, Identity, are_same
 from fastmines._runs.players import SUMS, Own, Player, player_for
 from fastmines._runs.run import Records, Run, Sums
-from fastmines._runs.statistics import wilson_interval
+from fastmines._runs.statistics import mean_ratio, ratio_interval, ratio_sums, wilson_interval
 from fastmines._runs.traces import trace_in_run
 from fastmines._runs.trails import NO_TRAILS, Trails
 from fastmines.errors import WrongIndex, WrongValue
 from fastmines.replays import Replay
 
 old_pickles.provide_gone_classes(__name__)
+
+EFFICIENCY_HEADER = ["Efficiency", "95% interval"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +44,15 @@ class Result(Run, HoldsArrays):
     inexact_games: int
     """Games in which the solver passed its budget and moved on an estimate."""
     records: NDArray[np.void] | None = field(repr=False)
-    """If asked for, a row a game: index, won, guesses, opened (safe cells) and bbbv."""
+    """If asked for, a row a game: index, won, guesses, opened (safe cells) and bbbv.
+
+    A strategy that counts its clicks has a column for those too.
+    """
     _revision: int = field(repr=False)  # of a built-in strategy
     _identity: Identity | None = field(repr=False)  # of a function
     _joins: tuple[int, ...] = field(repr=False)  # where one run of it ended and another was added
     _trails: tuple[Trails, ...] = field(repr=False)  # of each such run's first games
+    _efficiencies: dict[str, int] | None = field(repr=False)  # the sums of those of the won games
 
     @classmethod
     def _blank(cls, deck: Deck, index: int, player: Player) -> Self:
@@ -63,6 +69,7 @@ class Result(Run, HoldsArrays):
             _identity=None if player.function is None else Identity(player.function),
             _joins=(),
             _trails=(NO_TRAILS,),
+            _efficiencies=ratio_sums([], []) if player.name in CLICK_STRATEGIES else None,
         )
 
     @classmethod
@@ -81,6 +88,16 @@ class Result(Run, HoldsArrays):
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval of the win rate."""
         return wilson_interval(self.wins, self.games)
+
+    @property
+    def efficiency(self) -> float | None:
+        """The mean of 3BV over clicks in the won games. None if the strategy counts no clicks."""
+        return mean_ratio(self._efficiencies, self.wins) if self._efficiencies else None
+
+    @property
+    def efficiency_interval(self) -> tuple[float, float] | None:
+        """Student's 95% interval of that mean. It is NaN until two games are won."""
+        return ratio_interval(self._efficiencies, self.wins) if self._efficiencies else None
 
     def _count(self) -> int:
         return self.games
@@ -108,7 +125,8 @@ class Result(Run, HoldsArrays):
         return replace(total, records=np.concatenate([self.records, other.records]))
 
     def _sums(self) -> Sums:
-        return {name: getattr(self, name) for name in SUMS}
+        names = (*SUMS, "_efficiencies") if self._efficiencies else SUMS
+        return {name: getattr(self, name) for name in names}
 
     def _with(self, sums: Sums, records: Records, trails: dict[str, Trails]) -> Self:
         return self._with_named(self.strategy, sums, records, trails)
@@ -177,7 +195,7 @@ class Result(Run, HoldsArrays):
         A column has one type in every row. So the seed, which need not fit an int64, is text.
         """
         (low, high), (start_row, start_col) = self.interval, self.start
-        return {
+        row = {
             "strategy": self.strategy,
             **vars(self.spec),
             "density": self.spec.density,
@@ -196,32 +214,61 @@ class Result(Run, HoldsArrays):
             "no_guess": bool(self.no_guess),
             "repair": self.no_guess == REPAIR,
         }
+        if interval := self.efficiency_interval:
+            row["efficiency"] = self.efficiency
+            row["efficiency_low"], row["efficiency_high"] = interval
+        return row
 
     def to_dict(self) -> dict[str, Any]:
         """The parameters and totals, as values that JSON can hold. Records are left out."""
-        return {
+        values = {
             **super().to_dict(),
             "games": self.games,
             "wins": self.wins,
             "win_rate": self.win_rate if self.games else None,
             "interval": list(self.interval),
-            **self._sums(),
+            **{name: getattr(self, name) for name in SUMS},
         }
+        if interval := self.efficiency_interval:
+            values["efficiency"] = self.efficiency if self.wins else None
+            values["efficiency_interval"] = list(interval) if self.wins > 1 else None
+        return values
 
     def _figures(self) -> tuple[str, str, str]:
         """The win rate, its interval and the guesses a game, as every report shows them."""
         guesses = "-" if self.guesses is None else f"{self.guesses / max(self.games, 1):.2f}"
         return f"{self.win_rate:.2%}", "{:.2%} to {:.2%}".format(*self.interval), guesses
 
+    def _efficiency_figures(self) -> tuple[str, str]:
+        """The efficiency and its interval, with a dash for one that is not known."""
+        interval = self.efficiency_interval
+        return (
+            f"{self.efficiency:.2%}" if interval and self.wins else "-",
+            "{:.2%} to {:.2%}".format(*interval) if interval and self.wins > 1 else "-",
+        )
+
+    def _efficiency_told(self) -> str:
+        """Empty if it is not known."""
+        mean, interval = self._efficiency_figures()
+        if mean == "-":
+            return ""
+        return mean if interval == "-" else f"{mean} (95% interval {interval})"
+
     def __str__(self) -> str:
         rate, interval, _ = self._figures()
         won = f"{self.strategy} won {self.wins:,} of {self.games:,} games"
-        return f"{won}: {rate} (95% interval {interval})"
+        told, efficiency = f"{won}: {rate} (95% interval {interval})", self._efficiency_told()
+        return f"{told}, with an efficiency of {efficiency}" if efficiency else told
 
     @staticmethod
     def _table(results: "dict[str, Result]") -> tables.Table:
+        header = ["Strategy", "Games", "Win rate", "95% interval", "Guesses a game"]
         rows = [[name, f"{one.games:,}", *one._figures()] for name, one in results.items()]
-        return [["Strategy", "Games", "Win rate", "95% interval", "Guesses a game"], *rows]
+        if any(one._efficiencies for one in results.values()):
+            header += EFFICIENCY_HEADER
+            for row, one in zip(rows, results.values(), strict=True):
+                row += one._efficiency_figures()
+        return [header, *rows]
 
     def _repr_html_(self) -> str:
         return tables.as_html(self._table({self.strategy: self}), self._caption())

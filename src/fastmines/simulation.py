@@ -10,7 +10,7 @@ from fastmines._core.deck import checked_range, make_deck
 from fastmines._core.presets import SpecLike
 from fastmines._core.types import CellLike, LayoutLike
 from fastmines._runs.jobs import wants_records
-from fastmines._runs.players import RECORD, Strategy, decks_for, player_for
+from fastmines._runs.players import Strategy, decks_for, player_for
 from fastmines.results import Result
 
 
@@ -64,7 +64,7 @@ def solve(
     """
     player = player_for(strategy)
     decks = decks_for(player, layouts, start, view)
-    records = np.empty(sum(len(deck.stack) for deck in decks), RECORD)
+    records = np.empty(sum(len(deck.stack) for deck in decks), player.record)
     for deck in decks:
         records[deck.numbers] = player.play(deck, range(len(deck.stack)), True, None).records
     return records

@@ -301,8 +301,9 @@ def analyze(
     """Solve a view, given the board's total of mines.
 
     With no safe cell, `greedy` names the safest one, `lookahead` guesses to win the game, and
-    `deep` takes longer to guess better still. Flags count as hidden cells unless `trust_flags`
-    makes them mines. Raises `ImpossiblePosition` if no layout fits.
+    `deep` takes longer to guess better still. `efficient` guesses as `greedy` does. Flags count as
+    hidden cells unless `trust_flags` makes them mines. Raises `ImpossiblePosition` if no layout
+    fits.
 
     With None for `mines` there is no total. Each layout that fits then counts once, or is weighed
     as if each cell had been a mine with the chance `density`.

@@ -175,3 +175,30 @@ def test_only_a_strategy_with_the_solver_says_that_a_guess_is_needed(strategy):
     told = command("solve", "-", 0, 0, "--strategy", strategy, stdin=layouts).stdout
     assert f"From (0, 0) {strategy} makes a guess with" in told
     assert "needed" not in told
+
+
+def test_the_commands_report_the_clicks_of_efficient(tmp_path):
+    result = simulate("beginner", 50, strategy="efficient", seed=1, records=True)
+    mean, (low, high) = result.efficiency, result.efficiency_interval
+    options = "beginner", "--seed", 1, "--strategy", "efficient"
+    told = command("simulate", *options, "--games", 50, "--records", "g.csv", cwd=tmp_path).stdout
+    assert f"{mean:.2%} (95% interval {low:.2%} to {high:.2%})" in told
+    header, *rows = (tmp_path / "g.csv").read_text().splitlines()
+    assert header == "index,won,guesses,opened,bbbv,clicks"
+    assert [tuple(map(int, row.split(","))) for row in rows] == result.records.tolist()
+    for more in (["simulate", "--mines", "10:12"], ["compare", "--strategy", "greedy"]):
+        table = command(more[0], *options, *more[1:], "--games", 50, cwd=tmp_path).stdout
+        assert "Efficiency" in table
+        assert f"{mean:.2%}" in table
+
+
+def test_one_game_of_efficient_is_told_with_its_clicks(tmp_path):
+    replay = simulate("beginner", 1, strategy="efficient", seed=1).replay(0)
+    options = "beginner", "--seed", 1, "--strategy", "efficient"
+    clicks = json.loads(command("replay", *options, "--json").stdout)["clicks"]
+    assert clicks == [{"kind": click.kind, "cell": list(click.cell)} for click in replay.clicks]
+    write_layouts(tmp_path / "board.txt", replay.layout)
+    solving = "solve", tmp_path / "board.txt", 0, 0, "--strategy", "efficient"
+    assert json.loads(command(*solving, "--json").stdout)[0]["clicks"] == len(clicks)
+    for words in (solving, ("replay", *options)):
+        assert f"It took {len(clicks)} clicks for a 3BV of" in command(*words).stdout

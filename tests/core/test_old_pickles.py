@@ -137,6 +137,7 @@ def test_positions_and_their_answers_of_format_2_open():
     old = load("format-2")
     fresh = simulate("expert", 20, seed=1).replay(7)
     assert (old["replay"].won, old["replay"].view().tolist()) == (fresh.won, fresh.view().tolist())
+    assert old["guesser result"].efficiency is old["replay"].clicks is None
     assert str(old["replay"]).startswith("greedy")
     assert old["replay"].analysis(0).best is not None
     assert old["analysis"].candidates[0].cell == old["analysis"].best
@@ -198,6 +199,7 @@ def test_positions_of_every_format_say_whether_they_are_exact_and_keep_their_noi
 
 def test_a_persons_replay_of_format_3_has_guesses_with_no_times():
     guesses = load("format-3-review").guesses()
+    assert load("format-3-review").clicks is None
     assert [(one.cell, one.in_chord, one.seconds) for one in guesses] == [
         ((0, 1), True, None),
         ((1, 0), True, None),

@@ -196,7 +196,7 @@ def test_a_million_calls_leak_no_memory_and_no_references():
         (300, lambda: fastmines.solve(layout, click)),
         *(
             (300, partial(fastmines.simulate, "beginner", 3, strategy=one, seed=1, workers=1))
-            for one in ["simple", "greedy", "lookahead", "deep", safest]
+            for one in ["simple", "greedy", "lookahead", "deep", "efficient", safest]
         ),
     ]
 

@@ -1,4 +1,4 @@
-"""The script that makes the weights of `deep`."""
+"""The scripts that make the weights of `deep` and `efficient`."""
 
 import os
 import runpy
@@ -33,3 +33,16 @@ def test_a_small_fit_repeats_and_has_the_form_of_the_real_one(tmp_path):
     assert one.nbytes == os.path.getsize(network.FILE)
     assert np.isfinite(one).all()
     assert (one == other).all()
+
+
+@pytest.mark.slow
+def test_a_small_fit_of_efficient_repeats_and_learns_to_save_clicks(tmp_path):
+    for name in ("one", "other"):
+        python("tools/fit_efficient.py", "--scale", 0.01, "--output", tmp_path / name)
+    assert (tmp_path / "one").read_bytes() == (tmp_path / "other").read_bytes()
+    script = (
+        "import sys, fastmines\nfrom fastmines._kernel.clicks import regret\n"
+        "regret.FILE = sys.argv[1]\n"
+        "print(fastmines.simulate('expert', 2000, strategy='efficient', seed=1).efficiency)"
+    )
+    assert float(python("-c", script, tmp_path / "one").stdout) > 1.1

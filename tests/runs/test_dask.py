@@ -33,7 +33,9 @@ def test_a_process_pool_gives_the_local_result():
         assert survey("expert", 9000, seed=1, executor=pool) == survey("expert", 9000, seed=1)
 
 
-@pytest.mark.parametrize("strategy", ["greedy", lambda *seen: first_hidden(*seen), safest])
+@pytest.mark.parametrize(
+    "strategy", ["greedy", "efficient", lambda *seen: first_hidden(*seen), safest]
+)
 def test_dask_gives_the_local_result(client, strategy):
     options = {"seed": 1, "strategy": strategy, "records": True}
     remote = simulate("beginner", 9000, executor=client.get_executor(pure=False), **options)

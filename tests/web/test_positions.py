@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fastmines import _formats as formats
-from fastmines import analyze, probabilities
+from fastmines import analyze, fewest_clicks, probabilities
 from fastmines._core.verdicts import judge
 from fastmines._kernel.analysis.analyst import Analyst
 from fastmines._web import advice, files, reviews, sessions
@@ -130,6 +130,7 @@ def test_a_review_has_the_librarys_verdicts_and_says_if_it_is_cut_short(monkeypa
         (sessions.spelled(replay.view(at)), verdict) for at, verdict in replay.verdicts().items()
     ]
     assert f"{replay.survival:.1%}" in end["story"]
+    assert f"{fewest_clicks(replay.layout)} clicks were enough" in end["story"]
     monkeypatch.setattr(reviews, "_MOST_CELLS", 4 * recording.layout.size)
     reading = reviews.reviewed({"Game 1. ": recording, "Game 2. ": recording})
     titles = [moment["title"] for moment in reading["review"]]

@@ -1,4 +1,4 @@
-"""Fits one network by Adam, in NumPy."""
+"""Networks and Adam in NumPy, and the fit of one of `deep`'s networks."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -65,25 +65,39 @@ def batches(samples, rng):
     ]
 
 
+class Adam:
+    """Moves arrays of weights in place. The rate warms up, and falls to 0 over all the steps."""
+
+    def __init__(self, layers, steps, rate=RATE, decay=DECAY):
+        self.layers, self.steps, self.rate, self.decay, self.step = layers, steps, rate, decay, 0
+        self.moments = [np.zeros((2, *layer.shape), np.float32) for layer in layers]
+
+    def follow(self, gradients):
+        self.step += 1
+        rate = self.rate * min(self.step / WARM_STEPS, 1 - self.step / self.steps)
+        for layer, gradient, (mean, square) in zip(
+            self.layers, gradients, self.moments, strict=True
+        ):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            scale = np.sqrt(square / (1 - 0.99**self.step)) + 1e-8
+            layer -= rate * (mean / scale + self.decay * layer)
+
+
 def fit_layers(samples, rng):
     layers = [
         np.vstack([rng.normal(0, inputs**-0.5 * (units > 1), (inputs, units)), np.zeros(units)])
         for inputs, units in pairwise([samples.sights.shape[1], *UNITS])
     ]
     layers = [layer.astype(np.float32) for layer in layers]
-    moments = [np.zeros((2, *layer.shape), np.float32) for layer in layers]
     firsts, steps = np.cumsum(samples.sizes) - samples.sizes, batches(samples, rng)
-    for step, batch in enumerate(steps, 1):
+    adam = Adam(layers, len(steps))
+    for batch in steps:
         sizes = samples.sizes[batch]
         cells = np.repeat(firsts[batch] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
         *inputs, output = forward(layers, samples.sights[cells])
         slope = slopes(output[:, 0], samples.scores[cells], samples.values[cells], sizes)
-        gradients = backward(layers, inputs, slope[:, None].astype(np.float32))
-        rate = RATE * min(step / WARM_STEPS, 1 - step / len(steps))
-        for layer, gradient, (mean, square) in zip(layers, gradients, moments, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            layer -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + DECAY * layer)
+        adam.follow(backward(layers, inputs, slope[:, None].astype(np.float32)))
     return layers
 
 

@@ -10,7 +10,7 @@ from fastmines._cli.common.many_files import Column, Row, Walk, add_files, print
 from fastmines._core.checks import whole_number
 from fastmines._core.limits import FEWEST_BUDGET
 from fastmines._core.types import Layout
-from fastmines.clicks import _fewest_of_stack
+from fastmines._runs.fewest import fewest_of_stack
 from fastmines.errors import WrongValue
 from fastmines.metrics import measure, zini
 
@@ -68,6 +68,6 @@ def _figures_of(stack: Layout, first: int, budget: int | None) -> Iterator[tuple
     count, rows, cols = stack.shape
     figures = [np.count_nonzero(stack, axis=(1, 2)), *measure(stack), zini(stack)]
     if budget:
-        figures.append(_fewest_of_stack(stack, first, budget, None))
+        figures.append(fewest_of_stack(stack, budget, None, first))
     columns = [np.asarray(column).tolist() for column in figures]
     return zip(range(first, first + count), [rows] * count, [cols] * count, *columns, strict=True)

@@ -30,6 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         game = {"index": replay.index, "strategy": player.name, "won": replay.won}
         moves = {"exact": replay._is_exact, "moves": [move._asdict() for move in replay._moves]}
+        if replay.clicks is not None:
+            moves["clicks"] = [{"kind": click.kind, "cell": click.cell} for click in replay.clicks]
         print_json(deck.to_dict() | game | moves)
         return 0
     shown = replay if arguments.move is None else replay.analysis(arguments.move)

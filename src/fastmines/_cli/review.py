@@ -11,7 +11,7 @@ from fastmines._core import pictures
 from fastmines._core.analysts import weigh
 from fastmines._core.wording import SOME_ESTIMATES, percent
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
-from fastmines.clicks import _clicks_needed
+from fastmines._runs.fewest import clicks_needed
 from fastmines.errors import WrongValue
 from fastmines.recordings import Recording
 from fastmines.replays import Guess, Replay
@@ -162,7 +162,7 @@ def _figures(recording: Recording) -> str:
         + ("" if speed is None else f", at {speed:.2f} a second")
         + f". Clicks: {kinds['open']:,} to open, {kinds['flag']:,} to flag and "
         f"{kinds['chord']:,} to chord, for an efficiency of {recording.efficiency:.0%}.\n"
-        f"{_clicks_needed(recording.layout)}"
+        f"{clicks_needed(recording.layout)}"
     )
 
 

@@ -7,7 +7,7 @@ from fastmines._cli.common.strategies import HELP, player_named
 from fastmines._cli.common.sweeps import print_sweep
 from fastmines._cli.saving.records import Recorder
 from fastmines.errors import WrongValue
-from fastmines.results import Result
+from fastmines.results import EFFICIENCY_HEADER, Result
 
 EXAMPLE = "fastmines simulate expert --games 1000000 --seed 1"
 
@@ -42,12 +42,16 @@ def _show(results: list[Result]) -> None:
     if result.inexact_games:
         print(f"Inexact   {result.inexact_games:,} games passed the solver's budget")
     print(f"Win rate  {rate} (95% interval {interval})")
+    if efficiency := result._efficiency_told():
+        print(f"Clicks    an efficiency of {efficiency} in the games won")
 
 
 def _show_sweep(results: list[Result], by_density: bool) -> None:
     print(f"Strategy  {results[0].strategy}\n")
-    print_sweep(
-        ["Games", "Win rate", "95% interval", "Guesses a game", "Inexact games"],
-        {one.spec: [one.games, *one._figures(), one.inexact_games] for one in results},
-        by_density,
-    )
+    header = ["Games", "Win rate", "95% interval", "Guesses a game", "Inexact games"]
+    rows = {one.spec: [one.games, *one._figures(), one.inexact_games] for one in results}
+    if results[0].efficiency is not None:
+        header += EFFICIENCY_HEADER
+        for one in results:
+            rows[one.spec] += one._efficiency_figures()
+    print_sweep(header, rows, by_density)

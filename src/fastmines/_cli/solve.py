@@ -10,7 +10,7 @@ from fastmines._cli.common.output import print_json
 from fastmines._cli.common.strategies import HELP, player_named
 from fastmines._core.limits import check_solver_size
 from fastmines._core.types import Cell
-from fastmines._core.wording import counted, percent
+from fastmines._core.wording import clicks_told, counted, percent
 from fastmines._kernel.play.playout import first_guesses
 from fastmines._runs.given import GivenDeck
 from fastmines._runs.players import BuiltIn, Own, Player, decks_for
@@ -32,9 +32,10 @@ class _Game(NamedTuple):
     guesses: int
     opened: int
     bbbv: int
-    start: Cell
+    start: Cell | None
     cols: int
     first_guess: _Guess | None
+    clicks: int | None = None  # of a strategy that counts them
 
     def to_dict(self) -> dict[str, Any]:
         first = None
@@ -50,9 +51,16 @@ class _Game(NamedTuple):
             "opened": self.opened,
             "bbbv": self.bbbv,
             "first_guess": first,
+            **({} if self.clicks is None else {"clicks": self.clicks}),
         }
 
     def told(self, strategy: str, uses_solver: bool) -> str:
+        story = self._guesses_told(strategy, uses_solver)
+        if self.clicks is None or not self.won:
+            return story
+        return f"{story} {clicks_told(self.clicks, self.bbbv)}"
+
+    def _guesses_told(self, strategy: str, uses_solver: bool) -> str:
         if self.first_guess is None:
             if self.won:
                 return f"Cleared from {self.start} without a guess."
@@ -89,8 +97,10 @@ def run(arguments: argparse.Namespace) -> int:
     for deck in decks_for(player, layouts, start or starts, None):
         records, guesses = _played(player, deck)
         for record, guess in zip(records.tolist(), guesses, strict=True):
-            number = record[0]
-            games[number] = _Game._make([*record, starts[number], deck.spec.cols, guess])
+            number, won, guessed, opened, bbbv, *clicks = record
+            games[number] = _Game(
+                number, won, guessed, opened, bbbv, starts[number], deck.spec.cols, guess, *clicks
+            )
     if arguments.json:
         print_json([game.to_dict() for game in games])
     else:

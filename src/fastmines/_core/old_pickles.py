@@ -55,7 +55,7 @@ def provide_gone_classes(public_module: str) -> None:
 
 
 def upgraded_result(state: State) -> State:
-    state = {"_revision": 1, "_identity": None, "_joins": ()} | state
+    state = {"_revision": 1, "_identity": None, "_joins": (), "_efficiencies": None} | state
     if isinstance(state["_identity"], _Attributes):  # format 2
         state["_identity"] = SimpleNamespace(**vars(state["_identity"]))
     no_trails = (np.empty(0, np.uint16),) * (len(state["_joins"]) + 1)
@@ -63,10 +63,11 @@ def upgraded_result(state: State) -> State:
 
 
 def upgraded_replay(state: State) -> State:
-    """Up to format 3, it had a list of moves with their risks, and no times."""
+    """Up to format 3, it had a list of moves with their risks, and no times or clicks."""
+    state = {"_made": None} | state
     if "_clicks" in state:
         return state
-    state, shape = dict(state), state["_layout"].shape
+    shape = state["_layout"].shape
     moves, is_exact = state["_moves"], state.pop("_is_exact", True)
     cells = np.array([state.pop("_start"), *(move.cell for move in moves)])
     state["_clicks"] = np.ravel_multi_index(tuple(cells.T), shape).astype(np.int64)

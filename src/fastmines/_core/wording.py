@@ -20,6 +20,12 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
 
 
+def clicks_told(clicks: int, bbbv: int) -> str:
+    """Of a game that was won."""
+    took = f"It took {counted(clicks, 'click')} for a 3BV of {bbbv:,}"
+    return f"{took}, an efficiency of {bbbv / clicks:.0%}."
+
+
 def percent(chance: float, is_exact: bool = True) -> str:
     """Only a certainty rounds to 0 or 100."""
     if 0 < chance < 0.0005:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastmines._runs.chunks import Task, checked_workers, run_chunks, run_while_short
-from fastmines._runs.players import RECORD, Player, check_fit
+from fastmines._runs.players import Player, check_fit
 from fastmines._runs.run import Part, Records, Run, added
 from fastmines._runs.trails import MOST_TRAILS, TRAIL
 from fastmines.errors import WrongType
@@ -69,7 +69,7 @@ class Job(Generic[AnyRun]):
             )
         # What is kept for each game goes straight to its final place: joining would be quadratic.
         keeps = not callable(records) and records
-        rows = {name: np.empty(count, RECORD) for name in self.players if keeps}
+        rows = {name: np.empty(count, one.record) for name, one in self.players.items() if keeps}
         trails = {
             name: np.empty(count if keeps else min(count, MOST_TRAILS), TRAIL)
             for name, player in self.players.items()

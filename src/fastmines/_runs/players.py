@@ -12,10 +12,12 @@ from fastmines._core.limits import check_solver_size
 from fastmines._core.types import Counts, View
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._kernel.play.playout import play_range
-from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES, STRATEGIES
+from fastmines._kernel.strategy.choice import CLICK_STRATEGIES, SOLVER_STRATEGIES, STRATEGIES
 from fastmines._runs.given import AnyDeck, GivenDeck, given_decks
 from fastmines._runs.own_code import AnyFunction, is_guesser, name_of
 from fastmines._runs.policies import GuesserGroup, PolicyGroup, games_named, group_size
+from fastmines._runs.run import Sums
+from fastmines._runs.statistics import ratio_sums
 from fastmines._runs.trails import NO_TRAILS, Trails, trails_of
 from fastmines.guessers import Positions
 from fastmines.spec import Spec
@@ -29,26 +31,29 @@ SUMS = "games", "wins", "guesses", "inexact_games"
 RECORD = np.dtype(
     [("index", "i8"), ("won", "?"), ("guesses", "i4"), ("opened", "i4"), ("bbbv", "i4")]
 )
+RECORD_WITH_CLICKS = np.dtype([*RECORD.descr, ("clicks", "i4")])
 NO_RECORDS = np.empty(0, RECORD)
 
 
 class Played(NamedTuple):
-    sums: dict[str, int | None]
+    sums: Sums
     records: NDArray[np.void]
     """Empty unless they were wanted."""
     trails: Trails
     """Empty for a built-in strategy."""
 
 
-def _records(deck: AnyDeck, places: range, table: Counts) -> NDArray[np.void]:
+def _records(
+    deck: AnyDeck, places: range, table: Counts, kind: np.dtype[np.void] = RECORD
+) -> NDArray[np.void]:
     """The table has a row of won, guesses, opened and 3BV for each game."""
-    records = np.empty(len(places), RECORD)
+    records = np.empty(len(places), kind)
     records["index"] = deck.numbers_of(places)
     records["won"], records["guesses"], records["opened"], records["bbbv"] = table.T
     return records
 
 
-def _sums(*totals: int | None) -> dict[str, int | None]:
+def _sums(*totals: int | None) -> Sums:
     return dict(zip(SUMS, totals, strict=True))
 
 
@@ -62,14 +67,33 @@ class BuiltIn:
         """It then guesses only where no cell can be proved safe."""
         return self.name in SOLVER_STRATEGIES
 
+    @property
+    def record(self) -> np.dtype[np.void]:
+        return RECORD_WITH_CLICKS if self.name in CLICK_STRATEGIES else RECORD
+
     def unit(self, deck: AnyDeck) -> int:
         return 1
 
     def play(self, deck: AnyDeck, places: range, records: bool, flag: StopFlag | None) -> Played:
+        if self.name in CLICK_STRATEGIES:
+            return self._play_with_clicks(deck, places, records, flag)
         table = np.empty((len(places), 4), np.int64) if records else None
         totals = play_range(deck.dealer(), self.name, places.start, len(places), table, flag)
         rows = NO_RECORDS if table is None else _records(deck, places, table)
         return Played(_sums(len(places), *totals), rows, NO_TRAILS)
+
+    def _play_with_clicks(
+        self, deck: AnyDeck, places: range, records: bool, flag: StopFlag | None
+    ) -> Played:
+        count = len(places)
+        table, clicks = np.empty((count, 4), np.int64), np.empty(count, np.int64)
+        totals = play_range(deck.dealer(), self.name, places.start, count, table, flag, clicks)
+        rows = _records(deck, places, table, self.record)
+        rows["clicks"] = clicks
+        won = rows[rows["won"] & (clicks > 0)]  # a caller's view may be won already
+        efficiencies = ratio_sums(won["bbbv"].tolist(), won["clicks"].tolist())
+        sums = _sums(count, *totals) | {"_efficiencies": efficiencies}
+        return Played(sums, rows if records else NO_RECORDS, NO_TRAILS)
 
 
 @dataclass(frozen=True)
@@ -78,6 +102,7 @@ class Own:
 
     function: AnyFunction
     counts_guesses: bool  # it is a guesser, and not a policy
+    record = RECORD
 
     @property
     def name(self) -> str:

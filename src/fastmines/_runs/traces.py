@@ -3,13 +3,13 @@
 import math
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastmines._core.deck import INDEX_LIMIT, Deck
-from fastmines._core.types import Counts
+from fastmines._core.types import ClickKind, Counts
 from fastmines._kernel.play.playout import trace_game
 from fastmines._runs.given import AnyDeck
 from fastmines._runs.players import BuiltIn, Own, Played, Player
@@ -26,6 +26,8 @@ class Trace(NamedTuple):
     """The start and then the moves, as flat indices. One on a cell that is open is passed over."""
     guesses: list[tuple[int, float, bool]] | None
     """Each one's flat index and risk, and whether that is exact. None if the player did not say."""
+    made: list[tuple[ClickKind, int]] | None = None
+    """Its opens, flags and chords, with their flat indices, if the player counts them."""
 
 
 def trace_in_run(player: Player, deck: Deck, index: int, run: range, trails: Trails) -> Trace:
@@ -111,5 +113,9 @@ def trace_of_moves(player: Own, deck: AnyDeck, place: int, moves: list[int]) -> 
 
 def _by_kernel(deck: AnyDeck, place: int, strategy: str, guesses: list[int] | None) -> Trace:
     clicks = np.empty(deck.spec.cells, np.int64)
-    count, weighed = trace_game(deck.dealer(), strategy, place, guesses, clicks)
-    return Trace(clicks[:count], weighed)
+    count, weighed, log = trace_game(deck.dealer(), strategy, place, guesses, clicks)
+    if log is None:
+        return Trace(clicks[:count], weighed)
+    kinds = get_args(ClickKind)
+    made = [(kinds[entry % len(kinds)], entry // len(kinds)) for entry in log]
+    return Trace(clicks[:count], weighed, made)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from fastmines._core.wording import SOME_ESTIMATES, counted, percent
+from fastmines._runs.fewest import clicks_needed
 from fastmines._web.advice import STRATEGY, named
 from fastmines._web.positions import as_position
 from fastmines._web.sessions import Json
-from fastmines.clicks import _clicks_needed
 from fastmines.recordings import Recording
 
 # Of all moments together. A browser stores them again at each edit.
@@ -74,7 +74,7 @@ def _moments_of(recording: Recording, tells_clicks: bool) -> Iterator[Json]:
         story += f" {SOME_ESTIMATES}"
     if tells_clicks:
         made = counted(len(recording.clicks), "click")
-        story += f" The player made {made}. {_clicks_needed(recording.layout)}"
+        story += f" The player made {made}. {clicks_needed(recording.layout)}"
     yield {
         "title": f"The end: {ending}",
         "position": position,

@@ -30,6 +30,8 @@ RUNS = [
     "simulate beginner --games 60",
     "simulate beginner --games 25 --mines 8:12:2 --records games.csv",
     "simulate beginner --games 60 --strategy tests.strategies:at_random --records games.csv",
+    "simulate beginner --games 60 --strategy efficient --records games.csv",
+    "compare beginner greedy efficient --games 60",
     "survey beginner --boards 25 --density .1:.2:.1 --checkpoint saved",
     "compare beginner simple greedy tests.strategies:at_random --games 60",
 ]

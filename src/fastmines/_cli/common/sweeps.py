@@ -1,6 +1,6 @@
 """How the steps of a sweep are labelled: by their mines, and by density if that was swept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from fastmines._cli.common.output import print_table
 from fastmines.spec import Spec
@@ -12,7 +12,7 @@ def density_label(spec: Spec) -> str:
 
 
 def print_sweep(
-    header: Sequence[str], rows: dict[Spec, Sequence[object]], by_density: bool
+    header: Sequence[str], rows: Mapping[Spec, Sequence[object]], by_density: bool
 ) -> None:
     if by_density:
         labelled = [[density_label(spec), spec.mines, *row] for spec, row in rows.items()]

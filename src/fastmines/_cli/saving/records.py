@@ -11,11 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastmines._cli.saving.checkpoints import has_content
-from fastmines._runs.players import RECORD
 from fastmines._runs.run import Sums, added
 from fastmines.errors import WrongValue
 
-_COLUMNS = RECORD.names or ()
 _PIECE_BYTES, _PIECE_ROWS = 2**20, 2**12
 # Suffixes that promise something other than plain CSV.
 _OTHER_FORMATS = {
@@ -60,9 +58,10 @@ class Recorder:
         self.by_bbbv = added(self.by_bbbv, {"games": games, "wins": wins})
 
     def _write(self, records: Any, prefix: str) -> None:
-        table = np.column_stack([records[name] for name in _COLUMNS])
-        line = prefix.encode() + b"%d,%d,%d,%d,%d\n"
-        names = ("mines", *_COLUMNS) if self.with_mines else _COLUMNS
+        columns = records.dtype.names
+        table = np.column_stack([records[name] for name in columns])
+        line = f"{prefix}{','.join(['%d'] * len(columns))}\n".encode()
+        names = ("mines", *columns) if self.with_mines else columns
         header = "" if self._size else ",".join(names) + "\n"
         pieces = (table[at : at + _PIECE_ROWS] for at in range(0, len(table), _PIECE_ROWS))
         rows = (line * len(piece) % tuple(piece.ravel().tolist()) for piece in pieces)

@@ -1,4 +1,4 @@
-# The chords that a layout offers, and what each one touches. docs/internals/clicks.md has the rules.
+# The chords that a layout offers, and what each one touches. docs/internals/clicks.md says why.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 

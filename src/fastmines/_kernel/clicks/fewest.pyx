@@ -8,9 +8,9 @@ from ..base.status cimport OK, OUT_OF_MEMORY, STOPPED, Status, check_memory
 from ..base.stopping cimport Stop, StopFlag, own_or_watching, should_stop
 from .chords cimport Chords, find_chords, make_chords
 from .floors cimport least_clicks
-from .front cimport Front, Step, advance, clear_front, make_front, relate
+from .front cimport Front, ChordStep, advance, clear_front, make_front, relate
 from .order cimport Order, choose_order, make_order
-from .plans cimport Plan, Plans, begin_plans, extend_plans, make_plans, plans_of
+from .plans cimport ChordPlan, Plans, begin_plans, extend_plans, make_plans, plans_of
 from .pruning cimport prune
 
 
@@ -34,7 +34,7 @@ cdef struct Bounds:
     int64_t least, most
     bint is_too_wide    # for any budget
 
-cdef struct Sweep:
+cdef struct ChordSweep:
     Chords chords
     Order order
     Front front
@@ -43,8 +43,8 @@ cdef struct Sweep:
     int64_t page_count
 
 
-cdef Sweep* make_sweep(Arena arena, Layouts layouts) except NULL:
-    cdef Sweep* sweep = <Sweep*>arena.take(1, sizeof(Sweep))
+cdef ChordSweep* make_sweep(Arena arena, Layouts layouts) except NULL:
+    cdef ChordSweep* sweep = <ChordSweep*>arena.take(1, sizeof(ChordSweep))
     make_chords(&sweep.chords, arena, layouts.rows, layouts.cols)
     make_order(&sweep.order, arena, &sweep.chords)
     make_front(&sweep.front, arena, &sweep.chords)
@@ -53,9 +53,9 @@ cdef Sweep* make_sweep(Arena arena, Layouts layouts) except NULL:
     return sweep
 
 
-cdef Status turn_page(Sweep* sweep) noexcept nogil:
+cdef Status turn_page(ChordSweep* sweep) noexcept nogil:
     cdef int64_t at
-    cdef Plan* plan
+    cdef ChordPlan* plan
     if not reserve(sweep.pages, (sweep.page_count + sweep.plans.kept.count) * sizeof(Page)):
         return OUT_OF_MEMORY
     for at in range(sweep.plans.kept.count):
@@ -66,7 +66,7 @@ cdef Status turn_page(Sweep* sweep) noexcept nogil:
     return OK
 
 
-cdef bint find_order(Sweep* sweep, bint bends, Stop* stop) noexcept nogil:
+cdef bint find_order(ChordSweep* sweep, bint bends, Stop* stop) noexcept nogil:
     """Returns whether its front always fits."""
     cdef int32_t cell
     choose_order(&sweep.order, &sweep.chords, bends, stop)
@@ -80,15 +80,15 @@ cdef bint find_order(Sweep* sweep, bint bends, Stop* stop) noexcept nogil:
     return True
 
 
-cdef Status take_chord(Sweep* sweep, int64_t at, Stop* stop) noexcept nogil:
-    cdef Step step = advance(&sweep.front, &sweep.chords, sweep.order.cells[at])
+cdef Status take_chord(ChordSweep* sweep, int64_t at, Stop* stop) noexcept nogil:
+    cdef ChordStep step = advance(&sweep.front, &sweep.chords, sweep.order.cells[at])
     if at and at % PAGE == 0 and turn_page(sweep) != OK:
         return OUT_OF_MEMORY
     relate(&sweep.front, &sweep.chords)
     return extend_plans(&sweep.plans, &sweep.front, step, stop)
 
 
-cdef Status solve(Sweep* sweep, const uint8_t* layout, int64_t budget, Bounds* bounds,
+cdef Status solve(ChordSweep* sweep, const uint8_t* layout, int64_t budget, Bounds* bounds,
                   Stop* stop) noexcept nogil:
     cdef int64_t at = 0
     find_chords(&sweep.chords, layout, stop)
@@ -118,9 +118,9 @@ cdef Status solve(Sweep* sweep, const uint8_t* layout, int64_t budget, Bounds* b
     return status
 
 
-cdef list chords_made(const Sweep* sweep):
+cdef list chords_made(const ChordSweep* sweep):
     """By the one plan that is left at the end, as cells."""
-    cdef const Plan* plan = plans_of(&sweep.plans.kept)
+    cdef const ChordPlan* plan = plans_of(&sweep.plans.kept)
     cdef Page page = Page(plan.choices, plan.earlier)
     cdef int64_t at, cell, stride = sweep.chords.units.stride
     cdef list made = []
@@ -143,7 +143,7 @@ def bound_clicks(stack, int64_t budget, StopFlag flag, list chords=None):
     """
     cdef Layouts layouts = readable_layouts(stack)
     cdef Arena arena = Arena("the fewest clicks")
-    cdef Sweep* sweep = make_sweep(arena, layouts)
+    cdef ChordSweep* sweep = make_sweep(arena, layouts)
     cdef Py_ssize_t at, cells = layouts.rows * layouts.cols
     cdef Bounds bounds = Bounds(0, 0, False)
     cdef Status status

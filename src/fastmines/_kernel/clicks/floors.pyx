@@ -13,7 +13,7 @@ from ..bits.words cimport count_bits
 from ..metrics.units cimport BLANK, LONELY, MINE
 from .chords cimport Chords
 from .front cimport Front
-from .plans cimport Layer, Plan, plans_of
+from .plans cimport Layer, ChordPlan, plans_of
 
 
 cdef inline bint is_beyond(const Chords* chords, const Front* front, int64_t cell) noexcept nogil:
@@ -52,7 +52,7 @@ cdef int64_t least_clicks(const Chords* chords, const Front* front, const Layer*
                           Stop* stop) noexcept nogil:
     cdef int64_t cell, least = INT64_MAX
     cdef double saved = 0.01    # more than the sum can lose by rounding
-    cdef Plan plan
+    cdef ChordPlan plan
     for plan in plans_of(layer)[:layer.count]:
         least = min(least, plan.clicks - plan.group_count - count_bits(plan.coupons))
     for cell in range(chords.units.size):

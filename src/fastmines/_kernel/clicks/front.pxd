@@ -19,7 +19,7 @@ cdef struct Slots:
     uint64_t* bits          # by cell; 0 if it has none
 
 # What one chord touches.
-cdef struct Step:
+cdef struct ChordStep:
     uint64_t mines, lonely                  # coupons
     uint64_t new_lonely, passed_coupons     # which it is the first to touch, and the last
     uint64_t joins                          # the ports that it lies at: its own, and its openings
@@ -46,6 +46,6 @@ cdef struct Front:
 cdef int make_front(Front* front, Arena arena, const Chords* chords) except -1
 cdef void clear_front(Front* front, const Chords* chords) noexcept nogil
 # Move past a useful chord.
-cdef Step advance(Front* front, const Chords* chords, int64_t cell) noexcept nogil
+cdef ChordStep advance(Front* front, const Chords* chords, int64_t cell) noexcept nogil
 # Fill the tables for each coupon and port.
 cdef void relate(Front* front, const Chords* chords) noexcept nogil

@@ -50,7 +50,7 @@ cdef inline void free_slots(Slots* slots, uint64_t passed) noexcept nogil:
 
 
 cdef inline void touch_coupon(Front* front, const Chords* chords, int64_t cell,
-                              Step* step) noexcept nogil:
+                              ChordStep* step) noexcept nogil:
     cdef uint64_t new = take_slot(front, &front.coupons, cell)
     cdef int near
     for near in range(9):
@@ -108,8 +108,8 @@ cdef void relate_ports(Front* front, const Chords* chords) noexcept nogil:
         ports = without_lowest(ports)
 
 
-cdef Step advance(Front* front, const Chords* chords, int64_t cell) noexcept nogil:
-    cdef Step step = Step(0, 0, 0, 0, 0, 0, 0, 0)
+cdef ChordStep advance(Front* front, const Chords* chords, int64_t cell) noexcept nogil:
+    cdef ChordStep step = ChordStep(0, 0, 0, 0, 0, 0, 0, 0)
     cdef int64_t near
     cdef int32_t opening
     cdef int at

@@ -11,7 +11,7 @@ from ..base.memory cimport Arena, reserve
 from ..base.status cimport OK, OUT_OF_MEMORY, STOPPED, Status
 from ..base.stopping cimport Stop, should_stop
 from ..bits.words cimport bit, count_bits, lowest_bit, without_lowest
-from .front cimport Front, Step
+from .front cimport Front, ChordStep
 
 
 cdef enum:
@@ -36,14 +36,14 @@ cdef int make_plans(Plans* plans, Arena arena) except -1:
 
 
 cdef Status begin_plans(Plans* plans, int64_t bbbv) noexcept nogil:
-    if not reserve(plans.kept.plans, sizeof(Plan)):
+    if not reserve(plans.kept.plans, sizeof(ChordPlan)):
         return OUT_OF_MEMORY
-    plans_of(&plans.kept)[0] = Plan(0, 0, -1, <int32_t>bbbv, 0, 0)
+    plans_of(&plans.kept)[0] = ChordPlan(0, 0, -1, <int32_t>bbbv, 0, 0)
     plans.kept.count, plans.work, plans.most = 1, 0, INT64_MAX
     return OK
 
 
-cdef inline void add_group(Plan* plan, uint64_t* groups, uint64_t ports,
+cdef inline void add_group(ChordPlan* plan, uint64_t* groups, uint64_t ports,
                            const Front* front) noexcept nogil:
     """With its openings' shores, so that equal groups look equal. One with no port is finished."""
     cdef uint64_t openings = ports & front.openings
@@ -54,8 +54,8 @@ cdef inline void add_group(Plan* plan, uint64_t* groups, uint64_t ports,
     plan.group_count += ports != 0
 
 
-cdef inline Plan without_chord(Plan plan, const uint64_t* old, uint64_t* new, const Front* front,
-                               const Step* step) noexcept nogil:
+cdef inline ChordPlan without_chord(ChordPlan plan, const uint64_t* old, uint64_t* new,
+                                    const Front* front, const ChordStep* step) noexcept nogil:
     cdef uint64_t group, openings = step.new_openings & ~step.passed_ports
     cdef int count = plan.group_count
     plan.coupons = (plan.coupons | step.new_lonely) & ~step.passed_coupons
@@ -68,9 +68,9 @@ cdef inline Plan without_chord(Plan plan, const uint64_t* old, uint64_t* new, co
     return plan
 
 
-cdef inline Plan with_chord(Plan plan, const uint64_t* old, uint64_t* new, const Front* front,
-                            const Step* step) noexcept nogil:
-    """It costs a click, its flags, and one to open its group. Each group that it joins saves one."""
+cdef inline ChordPlan with_chord(ChordPlan plan, const uint64_t* old, uint64_t* new,
+                                 const Front* front, const ChordStep* step) noexcept nogil:
+    """It costs a click, its flags, and one to open its group. Each group that it joins saves 1."""
     cdef uint64_t group, joined = step.reach | step.joins
     cdef int count = plan.group_count
     plan.clicks += 2 + count_bits(step.mines & ~plan.coupons) - count_bits(step.new_openings)
@@ -87,12 +87,12 @@ cdef inline Plan with_chord(Plan plan, const uint64_t* old, uint64_t* new, const
     return plan
 
 
-cdef Status grow(Plans* plans, const Front* front, const Step* step) noexcept nogil:
+cdef Status grow(Plans* plans, const Front* front, const ChordStep* step) noexcept nogil:
     cdef int64_t at, used = 0, count = 2 * plans.kept.count
-    cdef const Plan* parent
-    cdef Plan* plan
+    cdef const ChordPlan* parent
+    cdef ChordPlan* plan
     cdef uint64_t* new
-    if not reserve(plans.grown.plans, count * sizeof(Plan)):
+    if not reserve(plans.grown.plans, count * sizeof(ChordPlan)):
         return OUT_OF_MEMORY
     for at in range(count):
         parent, plan = plans_of(&plans.kept) + at // 2, plans_of(&plans.grown) + at
@@ -111,14 +111,15 @@ cdef Status grow(Plans* plans, const Front* front, const Step* step) noexcept no
     return OK
 
 
-cdef inline uint64_t ports_of(const Layer* layer, const Plan* plan) noexcept nogil:
+cdef inline uint64_t ports_of(const Layer* layer, const ChordPlan* plan) noexcept nogil:
     cdef uint64_t group, ports = 0
     for group in groups_of(layer, plan)[:plan.group_count]:
         ports |= group
     return ports
 
 
-cdef inline Offer offer_of(const Layer* layer, const Plan* plan, const Front* front) noexcept nogil:
+cdef inline Offer offer_of(const Layer* layer, const ChordPlan* plan,
+                           const Front* front) noexcept nogil:
     cdef Offer offer = Offer(0, ports_of(layer, plan), plan.clicks)
     cdef uint64_t coupons = plan.coupons
     while coupons:
@@ -147,7 +148,7 @@ cdef inline int loss_of_ports(const Front* front, uint64_t ports, uint64_t* spar
     return loss
 
 
-cdef inline bint beats(const Layer* layer, const Plan* plan, const Plan* other,
+cdef inline bint beats(const Layer* layer, const ChordPlan* plan, const ChordPlan* other,
                        const Front* front) noexcept nogil:
     """Match each of the other's coupons and groups with one of the plan's, or pay for it."""
     cdef uint64_t missing = other.coupons & ~plan.coupons, spare = plan.coupons & ~other.coupons
@@ -173,7 +174,7 @@ cdef inline bint beats(const Layer* layer, const Plan* plan, const Plan* other,
     return lead >= 0
 
 
-cdef inline bint is_beaten(Plans* plans, const Plan* plan, const Front* front) noexcept nogil:
+cdef inline bint is_beaten(Plans* plans, const ChordPlan* plan, const Front* front) noexcept nogil:
     """By a plan that is kept. The latest are the most like it, so they are tried first."""
     cdef const Offer* offers = <Offer*>plans.offers.data
     cdef uint64_t coupons = plan.coupons, ports = ports_of(&plans.kept, plan)
@@ -190,7 +191,7 @@ cdef inline bint is_beaten(Plans* plans, const Plan* plan, const Front* front) n
     return found
 
 
-cdef inline int64_t rank_of(const Layer* layer, const Plan* plan) noexcept nogil:
+cdef inline int64_t rank_of(const Layer* layer, const ChordPlan* plan) noexcept nogil:
     """Lower for a plan that may beat more."""
     cdef int64_t rank = <int64_t>RANK_OF_CLICK * plan.clicks - 2 * count_bits(plan.coupons)
     cdef uint64_t group
@@ -200,7 +201,7 @@ cdef inline int64_t rank_of(const Layer* layer, const Plan* plan) noexcept nogil
 
 
 cdef const int32_t* sort_by_rank(Plans* plans) noexcept nogil:
-    """The indices of the grown plans, by a counting sort. Ranks past the table count as its last."""
+    """The indices of the grown plans, by a counting sort. Ranks past its table are its last."""
     cdef int64_t at, count = plans.grown.count
     cdef int32_t* ranks = <int32_t*>plans.ranks.data
     cdef int32_t* indices = ranks + count
@@ -223,11 +224,12 @@ cdef const int32_t* sort_by_rank(Plans* plans) noexcept nogil:
     return indices
 
 
-cdef Status extend_plans(Plans* plans, const Front* front, Step step, Stop* stop) noexcept nogil:
+cdef Status extend_plans(Plans* plans, const Front* front, ChordStep step,
+                         Stop* stop) noexcept nogil:
     cdef int64_t count = 2 * plans.kept.count
     cdef int32_t at
-    cdef const Plan* plan
-    if not (grow(plans, front, &step) == OK and reserve(plans.kept.plans, count * sizeof(Plan))
+    cdef const ChordPlan* plan
+    if not (grow(plans, front, &step) == OK and reserve(plans.kept.plans, count * sizeof(ChordPlan))
             and reserve(plans.ranks, 2 * count * sizeof(int32_t))
             and reserve(plans.offers, count * sizeof(Offer))):
         return OUT_OF_MEMORY

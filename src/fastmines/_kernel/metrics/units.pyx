@@ -74,7 +74,7 @@ cdef void classify(Units* units, Stop* stop) noexcept nogil:
     for vector in range(vectors):
         at = vector * LANE_COUNT
         lanes_store(units.premiums + at, lanes_add(lanes_load(units.premiums + at),
-                                                     sum_of_nine(units.marks + at, stride)))
+                                                   sum_of_nine(units.marks + at, stride)))
 
 
 cdef inline void mark_kind(Units* units, uint8_t kind, int64_t vectors) noexcept nogil:

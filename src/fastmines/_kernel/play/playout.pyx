@@ -9,11 +9,13 @@ from ..base.status cimport OK, STOPPED, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..bits.planes cimport Grid, cell_of_flat, flat_index, has_cell, nth_cell
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
+from ..clicks.regret cimport load_weights
 from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
 from ..solver.census cimport equalise_chances
 from ..solver.position cimport Solver, chance_at, first_safe_cell
 from ..strategy.choice cimport Chooser, Scratch, choose_cell, make_chooser
 from ..strategy.openings cimport Recall, remember_guess
+from .clicker cimport Clicker, click_unproved, make_clicker, sit_down
 from .dealer cimport Dealer, number_of
 from .proofs cimport play_proofs, solve_afresh
 from .tile_rules cimport Left, Table, cover_all, settle, uncover
@@ -77,6 +79,7 @@ cdef struct Playout:
     Chooser chooser
     Scratch scratch
     Recall* recall      # NULL if the solver must hold the position of each guess
+    Clicker* clicker    # NULL unless the strategy saves clicks; the table is then its own
     Stream stream       # of `simple`'s guesses
     Stop* stop
 
@@ -96,9 +99,13 @@ cdef inline Status take_turn(Playout* playout, int64_t* cell, Score* score) noex
     cdef Table* table = playout.table
     cdef Status status = OK
     cdef Left left
+    if playout.clicker:
+        click_unproved(playout.clicker, cell[0])
     if playout.chooser.strategy.uses_solver:
         status = play_to_guess(table, playout.solver, playout.chooser.strategy.wants_tidy,
                                cell[0], score, playout.recall, playout.stop)
+        if status == OK and playout.clicker:
+            status = playout.clicker.status
         if status == OK and not score.is_over:
             status = next_guess(playout, cell)
     elif has_cell(table.mines, cell[0]):
@@ -121,13 +128,20 @@ cdef Playout* make_playout(Arena arena, Dealer dealer, str strategy, StopFlag fl
     make_chooser(&playout.chooser, strategy, &playout.scratch, arena, &dealer.grid)
     if playout.chooser.strategy.uses_solver:
         dealer.need_solver()
+    if playout.chooser.strategy.saves_clicks:
+        playout.clicker = <Clicker*>arena.take(1, sizeof(Clicker))
+        make_clicker(playout.clicker, arena, &dealer.table, &dealer.solver, load_weights())
+        playout.table = &playout.clicker.table
     return playout
 
 
 cdef inline Status begin_game(Playout* playout, Dealer dealer, int64_t index,
                               int64_t* start) noexcept nogil:
     cdef Status status = dealer.deal(index, playout.stop)
-    cover(playout.table, dealer.closed)
+    if playout.clicker:
+        sit_down(playout.clicker, dealer.closed)
+    else:
+        cover(playout.table, dealer.closed)
     if not playout.chooser.strategy.uses_solver:
         playout.stream = stream_for(dealer.seed, number_of(dealer, index), GUESSING)
     start[0] = dealer.deck.start_row * dealer.grid.pitch + dealer.deck.start_col
@@ -135,10 +149,11 @@ cdef inline Status begin_game(Playout* playout, Dealer dealer, int64_t index,
 
 
 def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t count, out,
-               StopFlag flag):
+               StopFlag flag, out_clicks=None):
     """Play consecutive layouts, and return the totals of wins, guesses and inexact games.
 
     `out` is None, or an int64 array of (count, 4) for each game's won, guesses, opened and 3BV.
+    `out_clicks` is another for the clicks, if the strategy saves them.
     """
     cdef Memory records = None if out is None else writable(out, count * sizeof(Record))
     cdef Arena arena = Arena("the strategy")
@@ -150,6 +165,7 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
     cdef Playout* playout = make_playout(arena, dealer, strategy, flag)
     cdef Recall recall = Recall(playout.chooser.strategy.number, 0, -1)
     playout.recall = &recall
+    cdef Memory clicks = writable(out_clicks, count * sizeof(int64_t)) if playout.clicker else None
     if records is not None:
         make_ruler(&ruler, arena, &dealer.grid)
     with nogil:
@@ -164,6 +180,8 @@ def play_range(Dealer dealer not None, str strategy, int64_t index, int64_t coun
             inexact += score.inexact
             if records is not None:
                 (<Record*>records.data)[at] = record_of(playout.table, score, &ruler, playout.stop)
+            if playout.clicker:
+                (<int64_t*>clicks.data)[at] = playout.clicker.clicks
     dealer.check(status, flag)
     return wins, guesses, inexact
 
@@ -184,23 +202,28 @@ cdef tuple due_guess(Playout* playout, Dealer dealer, StopFlag flag, int64_t cel
 
 
 def trace_game(Dealer dealer not None, str strategy, int64_t index, list given, out):
-    """Play one layout, and return its number of clicks, and each guess as `due_guess` gives it.
+    """Play one layout. Returns how many cells it opened, its guesses, and its clicks.
 
-    The clicks go to `out`, an int64 array of the board's size, as flat indices. They begin with the
-    start, and include the cells that floods open. Each that is no guess is proved by those before
-    it. `given` is None, or has guesses to make in the place of the strategy's.
+    The cells go to `out`, an int64 array of the board's size, as flat indices. They begin with the
+    start, and include those that floods open. Each that is no guess is proved by those before it.
+    `given` is None, or has guesses to make in the place of the strategy's. The guesses are as
+    `due_guess` gives them. The clicks are None, or as a `Clicker` notes them.
     """
     cdef const Grid* grid = &dealer.grid
     cdef Memory memory = writable(out, grid.rows * grid.cols * sizeof(int64_t))
     cdef Arena arena = Arena("the strategy")
     cdef StopFlag flag = own_or_watching(None)
     cdef Playout* playout = make_playout(arena, dealer, strategy, flag)
-    cdef int64_t* clicks = <int64_t*>memory.data
+    cdef Clicker* clicker = playout.clicker
+    cdef int64_t** journal = &clicker.shown if clicker else &dealer.table.journal
+    cdef int64_t* cells = <int64_t*>memory.data
     cdef Score score = Score(0, 0, 0, 0)
     cdef int64_t at, cell, noted, count = 0
     cdef list guesses = []
     dealer.check(begin_game(playout, dealer, index, &cell), flag)
-    dealer.table.journal = clicks
+    if clicker:     # each click changes a cell
+        clicker.log = <int64_t*>arena.take_unset(grid.rows * grid.cols, sizeof(int64_t))
+    journal[0] = cells
     try:
         while not score.is_over:
             dealer.check(take_turn(playout, &cell, &score), flag)
@@ -209,15 +232,15 @@ def trace_game(Dealer dealer not None, str strategy, int64_t index, list given, 
                     cell = cell_of_flat(grid, given[len(guesses)])
                 guesses.append(due_guess(playout, dealer, flag, cell))
     finally:
-        noted, dealer.table.journal = dealer.table.journal - clicks, NULL
-    for at in range(noted):     # the journal has the proved mines too
-        if not has_cell(dealer.table.mines, clicks[at]):
-            clicks[count] = flat_index(grid, clicks[at])
+        noted, journal[0] = journal[0] - cells, NULL
+    for at in range(noted):     # the table's journal has the proved mines too
+        if not has_cell(dealer.table.mines, cells[at]):
+            cells[count] = flat_index(grid, cells[at])
             count += 1
     if not score.won:
-        clicks[count] = flat_index(grid, cell)
+        cells[count] = flat_index(grid, cell)
         count += 1
-    return count, guesses
+    return count, guesses, [at for at in clicker.log[:clicker.clicks]] if clicker else None
 
 
 def first_guesses(Dealer dealer not None, str strategy, int64_t count, list given):

@@ -11,9 +11,9 @@ from ..base.status cimport OK, STOPPED, Status
 from ..base.stopping cimport Stop, should_stop
 from ..bits.planes cimport Grid, block_of_nine, count_plane, next_cell, taller_word
 from ..bits.words cimport count_bits, lowest_bit, widened, without_lowest
-from ..solver.census cimport SAFE, Clue, Position, Proved
+from ..solver.census cimport MINED, SAFE, Clue, Position, Proved, Verdict
 from ..solver.frontier cimport FULL_WIDTH, QUICK_WIDTH
-from ..solver.position cimport Solver, count, find_interior, solve_view, walk
+from ..solver.position cimport Solver, count, find_interior, solve, solve_view, walk
 from ..strategy.openings cimport Recall, recall_guess
 from .tile_rules cimport Left, Table, settle, uncover
 
@@ -27,7 +27,7 @@ cdef inline void find_clues(const Table* table, uint64_t* clues) noexcept nogil:
     for word in range(grid.words):
         after = taller_word(grid, table.unknown, word + 1)
         clues[word] = ((widened(near) | (before >> 63) | (after << 63))
-                       & grid.board[word] & ~(table.unknown[word] | table.mines[word]))
+                       & table.opened[word] & ~(table.unknown[word] | table.mines[word]))
         before, near = near, after
 
 
@@ -48,6 +48,13 @@ cdef inline void list_clues(const Table* table, Position* position) noexcept nog
     position.clue_count = <int32_t>(clue - position.clues)
 
 
+cdef inline void take_position(const Table* table, Left left, Position* position) noexcept nogil:
+    memcpy(position.unknown, table.unknown, table.grid.words * sizeof(uint64_t))
+    position.cells, position.mines = left.cells, left.mines
+    find_clues(table, position.opened)
+    list_clues(table, position)
+
+
 cdef inline bint play_verdicts(Table* table, Solver* solver, bint mines_count) noexcept nogil:
     """Returns whether that was progress: a safe cell always is, a mine only if `mines_count`."""
     cdef bint progress = False
@@ -58,9 +65,9 @@ cdef inline bint play_verdicts(Table* table, Solver* solver, bint mines_count) n
     return progress
 
 
-cdef inline bint play_interior(Table* table, Solver* solver) noexcept nogil:
+cdef inline bint play_interior(Table* table, Solver* solver, Verdict verdict) noexcept nogil:
     cdef int64_t cell
-    if solver.census.interior == 0 or solver.census.interior_verdict != SAFE:
+    if solver.census.interior == 0 or solver.census.interior_verdict != verdict:
         return False
     find_interior(solver)
     cell = next_cell(table.grid, solver.interior, -1)
@@ -87,10 +94,7 @@ cdef Status play_proofs(Table* table, Solver* solver, bint tidy, bint* won, Reca
         won[0] = left.cells == left.mines
         if won[0]:
             return OK
-        memcpy(position.unknown, table.unknown, table.grid.words * sizeof(uint64_t))
-        position.cells, position.mines = left.cells, left.mines
-        find_clues(table, position.opened)
-        list_clues(table, position)
+        take_position(table, left, position)
         if recall and recall_guess(recall, position):
             return OK
 
@@ -104,11 +108,21 @@ cdef Status play_proofs(Table* table, Solver* solver, bint tidy, bint* won, Reca
         else:
             status = count(solver, stop)
             if status != OK or not (play_verdicts(table, solver, tidy)
-                                    | play_interior(table, solver)):
+                                    | play_interior(table, solver, SAFE)):
                 if tidy:
                     list_known_mines(table, solver)
                 return status
     return STOPPED
+
+
+cdef Status prove_more(Table* table, Solver* solver, Left left, Stop* stop) noexcept nogil:
+    take_position(table, left, &solver.position)
+    cdef Status status = solve(solver, QUICK_WIDTH, stop)
+    if status == OK:
+        play_verdicts(table, solver, True)
+        play_interior(table, solver, SAFE)
+        play_interior(table, solver, MINED)
+    return status
 
 
 cdef Status solve_afresh(Table* table, Solver* solver, bint tidy, Stop* stop) noexcept nogil:

@@ -19,6 +19,10 @@ cdef struct Table:
     # NULL, or where the next cell that stops being unknown is noted. Those noted before it prove
     # it, unless it was a guess.
     int64_t* journal
+    # NULL if a cell is open as soon as it is proved safe. Else a player opens those, with this
+    # function, and only the numbers in `opened` prove anything.
+    void (*open_proved)(Table* table, Stop* stop) noexcept nogil
+    uint64_t* opened
 
 cdef struct Left:
     int64_t cells, mines    # among the unknown cells
@@ -29,4 +33,6 @@ cdef void cover_all(Table* table) noexcept nogil
 # Open a safe cell, or mark a mine as proved.
 cdef void uncover(Table* table, int64_t cell) noexcept nogil
 # Apply the single-number rules, and perhaps the pair rule, until they prove no more.
+cdef void deduce(Table* table, bint use_pairs, Stop* stop) noexcept nogil
+# The same, with all that is proved safe opened.
 cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil

@@ -172,7 +172,7 @@ cdef int make_table(Table* table, Arena arena, const Grid* grid) except -1:
     table.down, table.across = windows_down(grid, MARGIN), windows_across(grid, MARGIN)
     table.awake = <int64_t*>arena.take(table.down * table.across, sizeof(int64_t))
     table.is_awake = <uint8_t*>arena.take(table.down * table.across, 1)
-    table.awake_count, table.journal = 0, NULL
+    table.awake_count, table.journal, table.open_proved, table.opened = 0, NULL, NULL, grid.board
     return 0
 
 
@@ -229,29 +229,41 @@ cdef inline void wake_others(Table* table, Window window, Tile changed) noexcept
     table.is_awake[own] = False
 
 
-cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
+cdef void deduce(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
     cdef const Grid* grid = table.grid
-    cdef Left left = Left(0, 0)
     cdef Window window
-    cdef Tile mines, unknown, decided
-    cdef int64_t word
+    cdef Tile inner, unknown, decided
     if grid.is_tile:
-        mines = load_tile(table.mines)
-        unknown = still_unknown(table, Window(0, 0, 0), load_tile(grid.board), mines,
-                                load_tile(table.unknown), use_pairs)
-        store_tile(table.unknown, unknown)
-        return Left(count_cells(unknown), count_cells(both(unknown, mines)))
+        store_tile(table.unknown, still_unknown(
+            table, Window(0, 0, 0), load_tile(table.opened), load_tile(table.mines),
+            load_tile(table.unknown), use_pairs
+        ))
+        return
     while table.awake_count and not should_stop(stop, 16):
         window = next_awake(table)
-        unknown = read_window(grid, table.unknown, window)
+        inner, unknown = inner_cells(grid, window), read_window(grid, table.unknown, window)
+        if table.open_proved:
+            inner = both(inner, read_window(grid, table.opened, window))
         decided = without(unknown, still_unknown(
-            table, window, inner_cells(grid, window), read_window(grid, table.mines, window),
-            unknown, use_pairs
+            table, window, inner, read_window(grid, table.mines, window), unknown, use_pairs
         ))
         if not is_empty(decided):
             flip_window(grid, table.unknown, window, decided)
             wake_others(table, window, decided)
-    for word in range(grid.words):
+
+
+cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
+    cdef Left left = Left(0, 0)
+    cdef Tile unknown
+    cdef int64_t word
+    if table.open_proved:
+        table.open_proved(table, stop)
+    else:
+        deduce(table, use_pairs, stop)
+    if table.grid.is_tile:
+        unknown = load_tile(table.unknown)
+        return Left(count_cells(unknown), count_cells(both(unknown, load_tile(table.mines))))
+    for word in range(table.grid.words):
         left.cells += count_bits(table.unknown[word])
         left.mines += count_bits(table.unknown[word] & table.mines[word])
     return left

@@ -36,6 +36,7 @@ cdef struct Strategy:
     int number          # its place in the table
     bint uses_solver    # if not, it opens what single numbers prove, and guesses at random
     bint wants_tidy     # positions in which no proved cell is left unknown
+    bint saves_clicks   # it flags and chords, and counts its clicks
     const Method* method    # NULL if it takes the safest cell
 
 # A strategy, with scratch that is ready for it.

@@ -70,10 +70,10 @@ cdef dict TABLE = {}
 
 
 cdef int add_row(str name, int revision, bint uses_solver, bint wants_tidy,
-                 const Method* method) except -1:
+                 const Method* method, bint saves_clicks=False) except -1:
     cdef Row row = Row()
     row.revision = revision
-    row.strategy = Strategy(len(TABLE), uses_solver, wants_tidy, method)
+    row.strategy = Strategy(len(TABLE), uses_solver, wants_tidy, saves_clicks, method)
     TABLE[name] = row
     return 0
 
@@ -83,9 +83,11 @@ add_row("simple", revision=1, uses_solver=False, wants_tidy=False, method=NULL)
 add_row("greedy", 1, True, False, NULL)
 add_row("lookahead", 3, True, True, &LOOKAHEAD)
 add_row("deep", 4, True, True, &DEEP)
+add_row("efficient", 1, True, False, NULL, saves_clicks=True)
 
 STRATEGIES = tuple(TABLE)
 SOLVER_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.uses_solver])
+CLICK_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.saves_clicks])
 REVISIONS = {name: (<Row>TABLE[name]).revision for name in TABLE}
 
 
