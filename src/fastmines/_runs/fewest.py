@@ -16,11 +16,6 @@ from fastmines.errors import WrongValue
 from fastmines.metrics import measure, zini
 
 
-class _Unproved(WrongValue):
-    most: int
-    """So many clicks are enough."""
-
-
 def fewest_of_layout(layout: Layout, budget: int) -> tuple[int, list[Cell]]:
     """The fewest clicks, and the chords among them."""
     budget = _checked_budget(budget, layout)
@@ -38,7 +33,7 @@ def fewest_of_stack(stack: Layout, budget: int, workers: int | None, first: int 
         try:
             for place, bounds in zip(places, found, strict=False):
                 _proved(stack[place], budget, bounds)
-        except _Unproved as error:
+        except WrongValue as error:
             error._locate(f"layout {first + place}")
             raise
         return [least for least, _, _ in found]
@@ -51,10 +46,11 @@ def fewest_of_stack(stack: Layout, budget: int, workers: int | None, first: int 
 
 def clicks_needed(layout: Layout) -> str:
     """A sentence for a review, which must not wait long for it."""
-    try:
-        fewest, _ = fewest_of_layout(layout, FEWEST_BUDGET // 10)
-    except _Unproved as error:
-        return f"With the layout known, {error.most:,} clicks were enough, and perhaps fewer."
+    budget = _checked_budget(FEWEST_BUDGET // 10, layout)
+    ((fewest, most, _),) = bound_clicks(layout, budget, None)
+    if fewest < most:
+        most = min(most, zini(layout))
+        return f"With the layout known, {most:,} clicks were enough, and perhaps fewer."
     enough, best = counted(fewest, "click was", "clicks were"), measure(layout).bbbv / fewest
     return f"With the layout known, {enough} enough, for an efficiency of {best:.0%}."
 
@@ -74,9 +70,7 @@ def _proved(layout: Layout, budget: int, bounds: tuple[int, int, bool]) -> int:
         cause = "a {}x{} layout like this is too large for any budget".format(*layout.shape)
     else:
         cause = f"that takes a larger budget than {budget:,}"
-    error = _Unproved(
+    raise WrongValue(
         f"the fewest clicks are at least {least:,} and at most {most:,}, "
         f"but cannot be proved: {cause}"
     )
-    error.most = most
-    raise error
