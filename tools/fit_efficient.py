@@ -16,8 +16,8 @@ from fitting.training import Adam, backward, forward
 
 from fastmines import Spec
 from fastmines._core.deck import make_deck
-from fastmines._kernel.analysis.detours import take_detours
-from fastmines._kernel.clicks.regret import FILE
+from fastmines._kernel.clicks.critic import FILE
+from fastmines._kernel.play.detours import take_detours
 
 # With their shares of the samples. A small board teaches as much as a large one, and sooner.
 BOARDS = [
@@ -34,7 +34,7 @@ EPOCHS, BATCH, RATE, DECAY = 2, 2048, 4e-3, 0.05
 # Only differences between moves matter. This much of a pull keeps the best one's waste near 0.
 CENTRING = 0.02
 
-# As in the kernel's `regret`.
+# As in the kernel's `critic`.
 SEEN, STAGE_TERMS, UNITS = 21, 4, 128
 STAGE_SCALE, STAGE_DIVISOR, OUTPUT_FOR_CLICK = 64, 16, 128 * 128
 SAMPLE = np.dtype([("looks", "u1", (2, SEEN)), ("stage", "u1", STAGE_TERMS), ("extra", "i1")])

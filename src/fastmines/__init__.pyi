@@ -7,15 +7,14 @@ from fastmines._kernel.reveal.counts import fill_counts as fill_counts
 from fastmines._kernel.reveal.grids import flood as flood
 from fastmines._kernel.reveal.lists import Solution as Solution
 from fastmines._kernel.reveal.lists import update_board as update_board
+from fastmines._runs.clicks import fewest_clicks as fewest_clicks
+from fastmines._runs.clicks import shortest_game as shortest_game
 from fastmines._version import __version__ as __version__
 from fastmines.answers import Optimum as Optimum
 from fastmines.answers import Outlook as Outlook
 from fastmines.answers import Proof as Proof
 from fastmines.batch import Batch as Batch
 from fastmines.batch import one_hot as one_hot
-from fastmines.clicks import Click as Click
-from fastmines.clicks import fewest_clicks as fewest_clicks
-from fastmines.clicks import shortest_game as shortest_game
 from fastmines.comparisons import Comparison as Comparison
 from fastmines.comparisons import Gain as Gain
 from fastmines.comparisons import compare as compare
@@ -25,6 +24,7 @@ from fastmines.files import read_board as read_board
 from fastmines.files import read_layouts as read_layouts
 from fastmines.files import read_position as read_position
 from fastmines.files import write_layouts as write_layouts
+from fastmines.game import Click as Click
 from fastmines.game import Game as Game
 from fastmines.game import deal as deal
 from fastmines.grids import count_adjacent as count_adjacent

@@ -1,6 +1,6 @@
 """Dealing layouts, and playing one game a move at a time."""
 
-from typing import TYPE_CHECKING, Literal, Self, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from fastmines._core.types import (
     Cell,
     CellLike,
     Changed,
+    ClickKind,
     Counts,
     Layout,
     LayoutLike,
@@ -35,6 +36,17 @@ from fastmines.views import EXPLODED, FLAG, HIDDEN, Status
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+
+class Click(NamedTuple):
+    seconds: float
+    """Since the first cell was opened, so it is negative for an early flag that has a time."""
+    kind: ClickKind
+    """One of "open", "flag" or "chord"."""
+    cell: Cell | None
+    """None off the board."""
+    effective: bool
+    """Whether it changed the view: it opened a cell, or set or cleared a mark."""
 
 
 class _Options(TypedDict, total=False):

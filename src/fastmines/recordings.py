@@ -18,9 +18,8 @@ from fastmines._formats.places import naming
 from fastmines._formats.recorded.checks import Played, check_claims
 from fastmines._formats.recorded.mouse import Tape, clicks_of
 from fastmines._kernel.metrics.units import count_unsolved
-from fastmines.clicks import Click
 from fastmines.errors import FormatError
-from fastmines.game import Game
+from fastmines.game import Click, Game
 from fastmines.metrics import measure
 from fastmines.replays import Replay
 from fastmines.views import FLAG, HIDDEN, Status

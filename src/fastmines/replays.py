@@ -31,9 +31,8 @@ from fastmines._kernel.analysis.unproved import unproved_moves
 from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
 from fastmines._runs.given import AnyDeck
 from fastmines._runs.traces import Trace
-from fastmines.clicks import Click
 from fastmines.errors import WrongIndex
-from fastmines.game import Game
+from fastmines.game import Click, Game
 from fastmines.metrics import measure
 from fastmines.solver import Analysis, analyze
 from fastmines.views import HIDDEN, Status

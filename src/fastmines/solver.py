@@ -24,7 +24,7 @@ from fastmines._kernel.analysis.hints import find_hint
 from fastmines._kernel.analysis.perfect import find_wins
 from fastmines._kernel.analysis.rollouts import sample, weigh_moves
 from fastmines._kernel.base.arguments import checked_cell
-from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES
+from fastmines._kernel.strategy.choice import SOLVER_STRATEGIES, TOTAL_STRATEGIES
 from fastmines.answers import Optimum, Proof
 from fastmines.errors import WrongType, WrongValue
 from fastmines.views import EXPLODED, FLAG, HIDDEN
@@ -313,8 +313,8 @@ def analyze(
     trust_flags = yes_or_no(trust_flags, "trust_flags")
     total = None if mines is None else analysts.checked_total(mines, shown.size)
     rate = _EVEN if density is None else _checked_density(density, total)
-    if total is None and strategy != "greedy":
-        raise WrongValue(f"{strategy} needs the mine total: without one, only greedy can guess")
+    if total is None and strategy in TOTAL_STRATEGIES:
+        raise WrongValue(f"{strategy} needs the mine total: without one, use greedy")
     analyst, chances = analysts.take(shown.shape), np.empty(shown.shape)
     question = Question(analyst, shown, total, trust_flags, rate)
     best, exact, grounds = question.analyze(strategy, chances)

@@ -8,7 +8,16 @@ import hashlib
 import numpy as np
 import pytest
 
-from fastmines import Spec, count_adjacent, deal, measure, probabilities, simulate, zini
+from fastmines import (
+    Spec,
+    count_adjacent,
+    deal,
+    measure,
+    probabilities,
+    shortest_game,
+    simulate,
+    zini,
+)
 from tests.positions import guess_views
 
 pytestmark = pytest.mark.every_backend
@@ -45,12 +54,18 @@ def test_layouts_and_their_metrics_are_the_same_everywhere(spec, options, expect
         ("lookahead", "expert", 300, "659adb9c68df7848"),
         ("deep", "expert", 60, "85008d606acc189d"),
         ("deep", "beginner", 500, "28d69ca7b387c3c4"),
+        ("efficient", "expert", 300, "b201d23cd577bd9f"),
     ],
-    ids=["simple", "greedy", "greedy-wide", "lookahead", "deep", "deep-beginner"],
+    ids=["simple", "greedy", "greedy-wide", "lookahead", "deep", "deep-beginner", "efficient"],
 )
 def test_every_strategy_plays_the_same_games_everywhere(strategy, spec, games, expected):
     records = simulate(spec, games, strategy=strategy, seed=5, records=True).records
     assert digest(*(records[name] for name in records.dtype.names)) == expected
+
+
+def test_the_shortest_games_are_the_same_everywhere():
+    games = map(shortest_game, deal("expert", 20, seed=5))
+    assert digest([click.cell for game in games for click in game]) == "be45a4867e51d752"
 
 
 def test_probabilities_are_the_same_everywhere_to_the_last_bit():

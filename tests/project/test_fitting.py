@@ -41,8 +41,8 @@ def test_a_small_fit_of_efficient_repeats_and_learns_to_save_clicks(tmp_path):
         python("tools/fit_efficient.py", "--scale", 0.01, "--output", tmp_path / name)
     assert (tmp_path / "one").read_bytes() == (tmp_path / "other").read_bytes()
     script = (
-        "import sys, fastmines\nfrom fastmines._kernel.clicks import regret\n"
-        "regret.FILE = sys.argv[1]\n"
+        "import sys, fastmines\nfrom fastmines._kernel.clicks import critic\n"
+        "critic.FILE = sys.argv[1]\n"
         "print(fastmines.simulate('expert', 2000, strategy='efficient', seed=1).efficiency)"
     )
     assert float(python("-c", script, tmp_path / "one").stdout) > 1.1

@@ -35,7 +35,6 @@ ORDER = [
     ["_formats"],
     ["grids", "game", "batch", "metrics", "files", "solver", "answers", "guessers"],
     ["_runs"],
-    ["clicks"],
     ["replays", "recordings", "results", "simulation", "comparisons", "surveys", "env"],
     ["_web"],
     ["_gate"],

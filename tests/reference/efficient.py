@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from fastmines import analyze
-from fastmines._kernel.clicks.regret import FILE
+from fastmines._kernel.clicks.critic import FILE
 from tests.reference.game import Game
 
 SEEN = [(row, col) for row, col in product(range(-2, 3), repeat=2) if abs(row * col) < 4]

@@ -67,7 +67,7 @@ def _proved(layout: Layout, budget: int, bounds: tuple[int, int, bool]) -> int:
         return least
     most = min(most, zini(layout))
     if is_too_wide:
-        cause = "a {}x{} layout like this is too large for any budget".format(*layout.shape)
+        cause = "this {}x{} layout is too large for any budget".format(*layout.shape)
     else:
         cause = f"that takes a larger budget than {budget:,}"
     raise WrongValue(

@@ -36,7 +36,7 @@ def advise(position: Json) -> Json:
     if "mines" not in position:
         raise WrongValue("mines must be an integer, or null for no total")
     mines, trust = position["mines"], position.get("trust_flags", False)
-    strategy = "greedy" if mines is None else STRATEGY  # only greedy can do without a total
+    strategy = "greedy" if mines is None else STRATEGY  # which needs the total
     try:
         analysis = analyze(view, mines, strategy=strategy, trust_flags=trust)
     except ImpossiblePosition as error:

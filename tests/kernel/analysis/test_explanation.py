@@ -15,7 +15,7 @@ from tests.support import command, first
 
 pytestmark = pytest.mark.every_backend
 
-BASES = {"greedy": {"safety"}}
+BASES = {"greedy": {"safety"}, "efficient": {"safety"}}
 BASES["lookahead"] = BASES["greedy"] | {"endgame", "forced guess", "two moves"}
 BASES["deep"] = BASES["lookahead"] | {"narrow search", "four moves"}
 

@@ -11,6 +11,7 @@ from fastmines import (
     Game,
     Spec,
     Status,
+    analyze,
     compare,
     count_adjacent,
     deal,
@@ -19,6 +20,7 @@ from fastmines import (
     solve,
 )
 from fastmines._runs.statistics import ratio_interval, ratio_sums
+from tests.positions import guess_views
 from tests.reference import efficient as reference
 from tests.reference.clicks import wins_with
 
@@ -140,3 +142,9 @@ def test_it_solves_given_layouts_and_goes_on_from_a_view():
     assert (later["won"], later["clicks"]) == (True, records[records["won"]]["clicks"][0] - 1)
     won = np.where(layout, -1, count_adjacent(layout))
     assert solve(layout, None, strategy="efficient", view=won)["clicks"].tolist() == [0]
+
+
+@pytest.mark.parametrize("total", [99, None])
+def test_it_weighs_a_position_as_greedy_does(total):
+    for view in guess_views("expert", 20):
+        assert analyze(view, total, strategy="efficient").best == analyze(view, total).best

@@ -23,12 +23,13 @@ cdef enum:
     # No sweep could hold a front that is wider than this, or that more chords touch.
     MOST_WIDTH = 192 * OF_OTHER
     MOST_WAITING = 512
+    MOST_MET_AT_ONCE = 9 * 9    # a chord touches nine cells, and nine chords touch each
     # Penalties are in fractions of a weight.
     PARTS = 60
     FOR_A_LINE = OF_OTHER * PARTS // 2
     FOR_A_STEP = FOR_A_LINE // 4    # along a line
 
-# The effort of a layer, by the width of its front.
+# The effort of a step, by the width of its front. The rate was tuned on expert layouts.
 cdef double EFFORTS[MOST_WIDTH + 1]
 EFFORTS[0] = 1
 for _width in range(MOST_WIDTH):
@@ -42,7 +43,7 @@ cdef struct Trial:
     Direction direction
     bint bends
     int64_t width, waiting_count
-    int32_t waiting[MOST_WAITING + 81]  # the chords that touch the front
+    int32_t waiting[MOST_WAITING + MOST_MET_AT_ONCE]    # the chords that touch the front
 
 
 cdef int make_order(Order* order, Arena arena, const Chords* chords) except -1:

@@ -164,6 +164,7 @@ cdef inline bint beats(const Layer* layer, const ChordPlan* plan, const ChordPla
         if lead < 0:
             return False
         most, match, found = 0, 0, 0
+        # `matched` has 64 bits. To pass a group over can only keep a plan that could go.
         for at in range(min(plan.group_count, 64)):
             # To stand in for a second group costs a click, as those two could still join.
             shared = count_bits(group & groups[at]) - <int>((matched >> at) & 1)
@@ -183,6 +184,8 @@ cdef inline bint is_beaten(Plans* plans, const ChordPlan* plan, const Front* fro
     cdef bint found = False
     while at and not found:
         at -= 1
+        # No more than `beats` would charge: a click for each coupon that nothing stands in for,
+        # and one if any port is left.
         if (offers[at].clicks + count_bits(coupons & ~offers[at].coupons)
                 + (ports & ~offers[at].ports != 0) <= clicks):
             looks += 1

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from ..base.memory cimport Arena
 from ..base.status cimport Status
-from ..clicks.regret cimport Critic, Weights
+from ..clicks.critic cimport Critic, Weights
 from ..clicks.scene cimport Scene
 from ..metrics.max_tree cimport MaxTree
 from ..solver.position cimport Solver

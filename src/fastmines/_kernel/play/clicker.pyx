@@ -22,7 +22,7 @@ from ..bits.planes cimport (
     next_cell,
 )
 from ..bits.words cimport count_bits
-from ..clicks.regret cimport Weights, make_critic, merit_of, set_stage
+from ..clicks.critic cimport Weights, make_critic, merit_of, set_stage
 from ..clicks.scene cimport (
     FLAGGED,
     OPENED,

@@ -9,7 +9,7 @@ from ..base.status cimport OK, STOPPED, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
 from ..bits.planes cimport Grid, cell_of_flat, flat_index, has_cell, nth_cell
 from ..bits.words cimport count_bits, lowest_bit, without_lowest
-from ..clicks.regret cimport load_weights
+from ..clicks.critic cimport load_weights
 from ..metrics.bbbv cimport Ruler, make_ruler, measure_plane
 from ..solver.census cimport equalise_chances
 from ..solver.position cimport Solver, chance_at, first_safe_cell

@@ -1,4 +1,5 @@
 STRATEGIES: tuple[str, ...]
 SOLVER_STRATEGIES: tuple[str, ...]
 CLICK_STRATEGIES: tuple[str, ...]
+TOTAL_STRATEGIES: tuple[str, ...]
 REVISIONS: dict[str, int]

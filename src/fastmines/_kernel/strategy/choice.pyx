@@ -88,6 +88,8 @@ add_row("efficient", 1, True, False, NULL, saves_clicks=True)
 STRATEGIES = tuple(TABLE)
 SOLVER_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.uses_solver])
 CLICK_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.saves_clicks])
+# Those that weigh the layouts of the whole board, and so need its mine total.
+TOTAL_STRATEGIES = tuple([name for name in TABLE if (<Row>TABLE[name]).strategy.method != NULL])
 REVISIONS = {name: (<Row>TABLE[name]).revision for name in TABLE}
 
 

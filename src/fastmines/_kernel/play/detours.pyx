@@ -10,12 +10,12 @@ from ..base.memory cimport Arena, Memory, readable, writable
 from ..base.rng cimport GUESSING, Stream, draw_below, draw_fraction, stream_for
 from ..base.status cimport OK, Status
 from ..base.stopping cimport Stop, StopFlag, own_or_watching
-from ..clicks.regret cimport SEEN, STAGE_TERMS, Weights, steps_around
-from ..play.clicker cimport Clicker, click_unproved, make_clicker, sit_down
-from ..play.dealer cimport Dealer
-from ..play.playout cimport Score, cover, play_to_guess
-from ..play.tile_rules cimport Table
+from ..clicks.critic cimport SEEN, STAGE_TERMS, Weights, steps_around
 from ..solver.position cimport safest_cell
+from .clicker cimport Clicker, click_unproved, make_clicker, sit_down
+from .dealer cimport Dealer
+from .playout cimport Score, cover, play_to_guess
+from .tile_rules cimport Table
 
 
 cdef enum:

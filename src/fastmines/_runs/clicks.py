@@ -1,7 +1,7 @@
-"""Clicks, and the fewest that win a layout. docs/clicks.md has the rules."""
+"""The fewest clicks that win a layout, and a game with so few. docs/clicks.md has the rules."""
 
 from itertools import chain
-from typing import NamedTuple, overload
+from typing import overload
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from fastmines._core.arrays import as_layout, as_layouts
 from fastmines._core.limits import FEWEST_BUDGET
 from fastmines._core.types import (
     Cell,
-    ClickKind,
     Counts,
     Layout,
     LayoutLike,
@@ -18,20 +17,9 @@ from fastmines._core.types import (
 )
 from fastmines._runs.chunks import checked_workers
 from fastmines._runs.fewest import fewest_of_layout, fewest_of_stack
-from fastmines.game import Game
+from fastmines.game import Click, Game
 from fastmines.grids import count_adjacent
 from fastmines.views import HIDDEN
-
-
-class Click(NamedTuple):
-    seconds: float
-    """Since the first cell was opened, so it is negative for an early flag that has a time."""
-    kind: ClickKind
-    """One of "open", "flag" or "chord"."""
-    cell: Cell | None
-    """None off the board."""
-    effective: bool
-    """Whether it changed the view: it opened a cell, or set or cleared a mark."""
 
 
 @overload
