@@ -229,21 +229,16 @@ cdef inline void wake_others(Table* table, Window window, Tile changed) noexcept
     table.is_awake[own] = False
 
 
-cdef void deduce(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
+cdef void deduce_in_windows(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
     cdef const Grid* grid = table.grid
     cdef Window window
     cdef Tile inner, unknown, decided
-    if grid.is_tile:
-        store_tile(table.unknown, still_unknown(
-            table, Window(0, 0, 0), load_tile(table.opened), load_tile(table.mines),
-            load_tile(table.unknown), use_pairs
-        ))
-        return
     while table.awake_count and not should_stop(stop, 16):
         window = next_awake(table)
-        inner, unknown = inner_cells(grid, window), read_window(grid, table.unknown, window)
+        inner = inner_cells(grid, window)
         if table.open_proved:
             inner = both(inner, read_window(grid, table.opened, window))
+        unknown = read_window(grid, table.unknown, window)
         decided = without(unknown, still_unknown(
             table, window, inner, read_window(grid, table.mines, window), unknown, use_pairs
         ))
@@ -252,18 +247,35 @@ cdef void deduce(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
             wake_others(table, window, decided)
 
 
-cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
-    cdef Left left = Left(0, 0)
-    cdef Tile unknown
-    cdef int64_t word
-    if table.open_proved:
-        table.open_proved(table, stop)
-    else:
-        deduce(table, use_pairs, stop)
+cdef Left deduce_in_tile(Table* table, bint use_pairs) noexcept nogil:
+    cdef Tile mines = load_tile(table.mines)
+    cdef Tile unknown = still_unknown(table, Window(0, 0, 0), load_tile(table.opened), mines,
+                                      load_tile(table.unknown), use_pairs)
+    store_tile(table.unknown, unknown)
+    return Left(count_cells(unknown), count_cells(both(unknown, mines)))
+
+
+cdef void deduce(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
     if table.grid.is_tile:
-        unknown = load_tile(table.unknown)
-        return Left(count_cells(unknown), count_cells(both(unknown, load_tile(table.mines))))
+        deduce_in_tile(table, use_pairs)
+    else:
+        deduce_in_windows(table, use_pairs, stop)
+
+
+cdef Left count_left(const Table* table) noexcept nogil:
+    cdef Left left = Left(0, 0)
+    cdef int64_t word
     for word in range(table.grid.words):
         left.cells += count_bits(table.unknown[word])
         left.mines += count_bits(table.unknown[word] & table.mines[word])
     return left
+
+
+cdef Left settle(Table* table, bint use_pairs, Stop* stop) noexcept nogil:
+    if table.open_proved:
+        table.open_proved(table, stop)
+    elif table.grid.is_tile:
+        return deduce_in_tile(table, use_pairs)
+    else:
+        deduce_in_windows(table, use_pairs, stop)
+    return count_left(table)
