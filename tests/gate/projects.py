@@ -56,6 +56,11 @@ SHOP = {
 }
 
 
+def contents_of(folder):
+    """Every file, those of git too."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 class Repository:
     def __init__(self, folder, files):
         need_program("git")
@@ -87,8 +92,7 @@ class Repository:
         self.git("commit", "--quiet", "--message", "A change")
 
     def contents(self):
-        """Every file, those of git too."""
-        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        return contents_of(self.folder)
 
     def gate(self, *words, env=None):
         need_program("valgrind")
@@ -100,7 +104,7 @@ class Repository:
         report = json.loads(done.stdout)
         assert "tests" in report, done.stderr
         assert report["status"] == done.returncode
-        return done.returncode, {test["test"].partition("::")[2]: test for test in report["tests"]}
+        return done.returncode, {test["test"].split("::", 1)[-1]: test for test in report["tests"]}
 
 
 def slow_down_by_five_percent(shop):

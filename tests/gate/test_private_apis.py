@@ -6,7 +6,7 @@ import random
 import pytest
 from numpy.random import default_rng
 
-from fastmines._gate.probe import plugin, selection, steadiness
+from fastmines._gate.probe import fixtures, plugin, selection, steadiness
 
 OF_OTHER_PLUGINS = {"codspeed", "cov_source", "dist", "numprocesses", "timeout"}
 
@@ -22,6 +22,16 @@ def test_the_benchmark_fixture_is_of_the_class_that_we_patch(fixture_class, requ
     assert {"__call__", "pedantic"} <= vars(fixture_class).keys()
     fixture.disabled = True
     assert fixture(int) == 0
+
+
+def test_pytest_benchmark_keeps_a_list_of_the_calls_that_it_timed(fixture_class, pytestconfig):
+    assert type(pytestconfig._benchmarksession.benchmarks) is list
+
+
+def test_codspeeds_fixture_takes_the_arguments_of_our_stand_in():
+    real = pytest.importorskip("pytest_codspeed.plugin").BenchmarkFixture
+    theirs, ours = (inspect.signature(each.pedantic) for each in (real, fixtures.CodSpeedFixture))
+    assert list(theirs.parameters) == list(ours.parameters)
 
 
 def test_its_methods_name_their_arguments_as_we_do(fixture_class):

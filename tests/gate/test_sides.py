@@ -172,12 +172,31 @@ def test_an_error_is_reported_in_json_too(tmp_path):
     assert json.loads(done.stdout) == {"status": 2, "error": "git knows no revision 'HEAD~1'"}
 
 
+def test_a_side_can_ask_git_for_its_version(tmp_path):
+    pytest.importorskip("setuptools_scm")
+    tests = """
+        import setuptools_scm
+        VERSION = setuptools_scm.get_version()
+        def test_version(benchmark): benchmark(lambda: VERSION[:3])
+    """
+    shop = Repository(tmp_path, {"test_it.py": tests, "a": ""})
+    shop.git("tag", "v1.2")
+    shop.write({"a": "changed"})
+    (note, _) = shop.verdicts()[1]["test_version"]["notes"]
+    assert note == "value is '1.2' on the base, and '1.3' on the working tree."
+
+
+def hide_both_plugins(patch):
+    for name in ("pytest_benchmark.plugin", "pytest_codspeed"):
+        patch.setitem(sys.modules, name, None)
+
+
 @pytest.mark.parametrize(
     ("lack", "phrase"),
     [
         (lambda patch: patch.setenv("PATH", os.devnull), "apt install valgrind"),
         (lambda patch: patch.setattr(sys, "platform", "darwin"), "Linux container"),
-        (lambda patch: patch.setitem(sys.modules, "pytest_benchmark.plugin", None), "[gate]"),
+        (hide_both_plugins, "[gate]"),
     ],
 )
 def test_a_missing_tool_says_how_to_get_it(monkeypatch, lack, phrase):

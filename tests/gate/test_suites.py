@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 from contextlib import nullcontext
 
 import pytest
@@ -34,11 +35,22 @@ FILES = {
     "lazy.py": "",
     "conftest.py": """
         import pytest
+        from pytest_benchmark import plugin
 
         @pytest.fixture(name="timer")
         def _timer(request):
             return request.getfixturevalue("benchmark")
+
+        @pytest.fixture
+        def other(request):
+            yield from plugin.benchmark.__wrapped__(request)
     """,
+    "test_absent.py": """
+        import pytest
+        pytest.importorskip("no_such_library")
+        def test_it(benchmark): ...
+    """,
+    "test_absent_and_ordinary.py": "import pytest; pytest.importorskip('no_such_library')",
     "test_ways.py": """
         import collections.abc, functools, os, threading, time, unittest, uuid
         import pytest
@@ -79,6 +91,46 @@ FILES = {
         def test_now_skipped():
             if REPEATS > 1:
                 pytest.skip()
+
+        @pytest.mark.skip(reason="it needs a GPU")
+        def test_always_skipped(benchmark):
+            benchmark(work)
+
+        @pytest.mark.skip
+        def test_skipped_before_it_asks(timer):
+            timer(work)
+
+        @pytest.mark.xfail(reason="not written yet")
+        def test_expected_to_fail(benchmark):
+            benchmark(int, "a")
+
+        def test_on_request(benchmark, pytestconfig):
+            if not pytestconfig.getoption("--benchmark-only"):
+                pytest.skip()
+            benchmark(work)
+
+        def test_second_fixture(benchmark, other):
+            benchmark(lambda: sum(number for number in range(20_000)))
+            other(work)
+
+        def test_fixtures_of_both_plugins(benchmark, codspeed_benchmark):
+            codspeed_benchmark(lambda: 1)
+            benchmark(function_to_benchmark=work)
+
+        def test_only_another_fixture(other):
+            other(work)
+
+        def test_nested(benchmark, other):
+            benchmark.pedantic(lambda: 1, setup=lambda: other(work) and None)
+
+        def test_bypassed(benchmark, other):
+            benchmark(lambda: 1)
+            other._raw_pedantic(work)
+
+        def test_time_limit_before_a_second_call(benchmark, other):
+            benchmark(lambda: 1)
+            assert benchmark.stats.stats.min < 0.0005
+            other(work)
 
         def test_codspeed(codspeed_benchmark):
             codspeed_benchmark(work)
@@ -214,6 +266,8 @@ def test_each_benchmark_gets_its_verdict(tripled):
             *["test_lazy_import", "test_file_cache"],
             *[address, f"{address}[#2]", "test_random_id[#1]"],
             *["test_time_limit_and_more_work", "TestMarked::test_stricter"],
+            *["test_second_fixture", "test_fixtures_of_both_plugins", "test_only_another_fixture"],
+            "test_on_request",
         ],
         "ok": [
             *["test_first_call", "test_new_cache", "test_keyword", "test_time_limit"],
@@ -224,6 +278,11 @@ def test_each_benchmark_gets_its_verdict(tripled):
         "not counted": [
             *["test_coroutine", "test_compiled_coroutine", "test_generator"],
             *["test_idle", "test_raises"],
+            *["test_nested", "test_bypassed", "test_time_limit_before_a_second_call"],
+        ],
+        "skipped": [
+            *["test_always_skipped", "test_skipped_before_it_asks", "test_expected_to_fail"],
+            "test_absent.py",
         ],
         "OUTPUT CHANGED": ["test_less_work"],
         "FAILED": ["test_assertion", "test_crash"],
@@ -245,6 +304,14 @@ def test_each_benchmark_gets_its_verdict(tripled):
         ("test_lock", "cannot pickle '_thread.lock'"),
         ("test_idle", "never calls"),
         ("test_raises", "ValueError"),
+        ("test_always_skipped", "pytest skips it. it needs a GPU"),
+        ("test_expected_to_fail", "xfail: not written yet"),
+        ("test_absent.py", "could not import 'no_such_library'"),
+        ("test_now_skipped", "It is now skipped"),
+        ("test_renamed[1]", "removed or renamed"),
+        ("test_second_fixture", "call 2 of 2"),
+        ("test_nested", "cannot nest"),
+        ("test_bypassed", "neither of its two public ways"),
         ("test_time_limit", "Plain pytest passes it"),
         ("test_assertion", "the sum is wrong"),
         ("test_crash", "pytest stopped during this test, with status 3"),
@@ -278,6 +345,73 @@ def test_ignored_values_pass_with_progress_and_markdown(tmp_path, quickly):
     assert "Note" not in done.stdout
     assert "[1/2] test_it.py::test_a\n[2/2] test_it.py::test_b\n" in done.stderr
     assert "test_it.py::test_a  ok" in done.stderr
+
+
+def test_a_benchmark_without_a_verdict_ends_the_run(tmp_path, quickly, monkeypatch):
+    shop = Repository(tmp_path, {"test_it.py": "def test_a(benchmark): benchmark(int)"})
+    monkeypatch.setattr(comparison._Inquiry, "_results", lambda self: [])
+    done = shop.gate()
+    assert done.returncode == 2
+    assert "collected test_it.py::test_a, but the gate has no verdict" in done.stderr
+
+
+def test_the_report_starts_with_the_answer_and_ends_with_the_tally(tmp_path, quickly):
+    tests = """
+        import pytest
+        def test_a(benchmark): pytest.skip("no GPU")
+        def test_b(benchmark): benchmark(int)
+    """
+    done = Repository(tmp_path, {"test_it.py": tests}).gate("-k", "test_a")
+    lines = done.stdout.splitlines()
+    assert done.returncode == 2
+    assert lines[0].startswith("No count could be compared")
+    assert lines[-1] == "1 benchmark: 1 skipped. pytest deselected 1 more."
+    assert "  test_it.py::test_a: no GPU" in lines
+
+
+@pytest.mark.parametrize("has_pytest_benchmark", [False, True])
+def test_a_codspeed_project_needs_no_other_plugin(
+    tmp_path, quickly, monkeypatch, has_pytest_benchmark
+):
+    pytest.importorskip("pytest_codspeed")
+    tests = """
+        import pytest
+        from pytest_codspeed import BenchmarkFixture
+
+        def work(*given):
+            return sum(number for number in range(100)) and 1
+
+        @pytest.mark.benchmark(LIMIT=3)
+        def test_fixture(benchmark, pytestconfig):
+            assert pytestconfig.getoption("--codspeed")
+            benchmark(work)
+
+        @pytest.mark.benchmark(LIMIT=3)
+        def test_whole():
+            work()
+
+        def test_rounds(codspeed_benchmark):
+            log = []
+            chores = {"setup": log.append, "teardown": lambda x: log.append(-x)}
+            codspeed_benchmark.pedantic(work, (1,), rounds=2, warmup_rounds=1, **chores)
+            assert log == [1, -1] * 3
+
+        def test_own_fixture(request):
+            BenchmarkFixture(request)(work)
+    """.replace("LIMIT", "min_time" if has_pytest_benchmark else "max_rounds")
+    shop = Repository(tmp_path / "shop", {"test_it.py": tests})
+    shop.replace("test_it.py", "range(100)", "range(300)")
+    plugins = "pytest_codspeed.plugin,pytest_benchmark.plugin"
+    if not has_pytest_benchmark:
+        plugins = "pytest_codspeed.plugin"
+        (tmp_path / "sitecustomize.py").write_text(
+            "import sys; sys.modules['pytest_benchmark'] = None"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+        monkeypatch.setitem(sys.modules, "pytest_benchmark.plugin", None)
+    monkeypatch.setenv("PYTEST_PLUGINS", plugins)
+    _, found = shop.verdicts("--codspeed")
+    assert [test["verdict"] for test in found.values()] == ["SLOWER"] * 4
 
 
 def test_an_interruption_gives_the_verdicts_so_far(tmp_path, monkeypatch):

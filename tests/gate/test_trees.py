@@ -1,11 +1,13 @@
-"""The base is what a checkout would be, and any advice on how to get it works."""
+"""Each side is a checkout, and any advice on how to get the base works."""
 
+import shutil
 import subprocess
 
 import pytest
 
 from fastmines._gate import GateError, trees
-from tests.gate.projects import Repository
+from fastmines._gate.project import Project
+from tests.gate.projects import Repository, contents_of
 from tests.support import needs_linux
 
 pytestmark = [pytest.mark.slow, needs_linux]
@@ -29,7 +31,7 @@ def test_the_base_goes_through_its_own_filters(tmp_path, attributes, before, aft
     shop.git("config", "filter.shout.smudge", "tr a-z A-Z")
     shop.write({attributes: after})
     contents = shop.contents()
-    trees.export_commit(shop.folder, "HEAD", tmp_path / "base")
+    trees.check_out_commit(shop.folder, trees.find_commit(shop.folder, "HEAD"), tmp_path / "base")
     assert (tmp_path / "base/data/a.txt").read_bytes() == text.encode()
     assert shop.contents() == contents
 
@@ -76,6 +78,71 @@ def test_a_shallow_submodule_is_told_how_to_get_its_commit(tmp_path):
     shop.commit()
     clone = tmp_path / "clone"
     shop.git("clone", "--quiet", "--recurse-submodules", "--shallow-submodules", ".", clone)
-    follow_advice(lambda: trees.export_commit(clone, "HEAD^", tmp_path / "refused"), clone)
-    trees.export_commit(clone, "HEAD^", tmp_path / "base")
+    commit = trees.find_commit(clone, "HEAD^")
+    follow_advice(lambda: trees.check_out_commit(clone, commit, tmp_path / "refused"), clone)
+    trees.check_out_commit(clone, commit, tmp_path / "base")
     assert (tmp_path / "base/my vendor/a").read_text() == "1"
+
+
+def as_git_sees(shop, folder):
+    questions = [
+        "rev-parse HEAD --show-prefix --is-shallow-repository",
+        "describe --tags --always --dirty",
+        "diff-index --name-only HEAD",
+        "status --porcelain",
+        "log --format=%H",
+        "remote --verbose",
+        "ls-files",
+    ]
+    return [shop.git("-C", folder, *question.split()) for question in questions]
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        "clone {url} {to}",
+        "clone --depth=2 {url} {to}",
+        "clone --filter=blob:none {url} {to}",
+        "clone --shared . {to}",
+        "worktree add --detach {to}",
+        "clone --bare . {to}.git; -C {to}.git worktree add {to} change",
+    ],
+    ids=["clone", "shallow", "partial", "shared", "worktree", "bare"],
+)
+def test_git_says_of_each_side_what_it_would_of_the_users_checkout(tmp_path, upstream, making):
+    own, base, work = (tmp_path / name for name in ("own", "base", "work"))
+    upstream.git("config", "uploadpack.allowFilter", "true")
+    for words in making.split(";"):
+        upstream.git(*words.format(url=upstream.folder.as_uri(), to=own).split())
+    for name in ("a", "staged", "untracked"):
+        (own / name).write_text("new")
+    upstream.git("-C", own, "add", "staged")
+    before = contents_of(tmp_path)
+    trees.check_out_commit(own, commit := trees.find_commit(own, "HEAD^"), base)
+    trees.check_out_working_tree(own, Project(own, tmp_path).files, work)
+    seen = as_git_sees(upstream, base), as_git_sees(upstream, work)
+    for side in (base, work):
+        assert upstream.git("-C", side, "rev-parse", "--show-toplevel").strip() == str(side)
+        upstream.git("-C", side, "commit", "--all", "--allow-empty", "--message=By a test")
+        upstream.git("-C", side, "tag", "by-a-test")
+        shutil.rmtree(side)
+    assert contents_of(tmp_path) == before
+    assert seen[1] == as_git_sees(upstream, own)
+    upstream.git("-C", own, "checkout", "--quiet", "--force", commit)
+    (own / "untracked").unlink()
+    assert seen[0] == as_git_sees(upstream, own)
+
+
+def test_a_submodule_is_a_checkout_of_its_own(tmp_path, upstream):
+    shop = Repository(tmp_path / "parent", {"b": ""})
+    shop.git("submodule", "--quiet", "add", upstream.folder, "vendor")
+    shop.git("config", "submodule.recurse", "true")
+    shop.commit()
+    trees.check_out_commit(shop.folder, trees.find_commit(shop.folder, "HEAD"), tmp_path / "base")
+    files = Project(shop.folder, tmp_path).files
+    trees.check_out_working_tree(shop.folder, files, tmp_path / "work")
+    for side in (tmp_path / "base", tmp_path / "work"):
+        top = shop.git("-C", side / "vendor", "rev-parse", "--show-toplevel")
+        assert top.strip() == str(side / "vendor")
+        for part in ("", "vendor"):
+            assert as_git_sees(shop, side / part) == as_git_sees(shop, shop.folder / part)

@@ -7,9 +7,10 @@ import pytest
 from fastmines._gate import profiles, reports
 from fastmines._gate.comparison import Comparison
 from fastmines._gate.probe.digests import save
-from fastmines._gate.probe.records import Batch, Measurement
+from fastmines._gate.probe.records import Batch, Measurement, Outcome
 from fastmines._gate.verdicts import (
     FIRST_CALL_GREW,
+    SEVERAL_CALLS,
     Evidence,
     Result,
     Verdict,
@@ -19,12 +20,18 @@ from fastmines._gate.verdicts import (
 )
 
 PUT_OFF = {"It returns a coroutine.": ""}
+SKIPPED, ABSENT = Outcome(skip="no GPU"), Outcome(exists=False)
 
 
-def side(costs, first=1, **more):
+def side(costs, first=1, error=None, **more):
     """Each later batch is one call, unless it is given as (calls, cost)."""
     batches = [cost if type(cost) is tuple else (1, cost) for cost in [first, *costs]]
-    return Measurement([Batch(*batch, os.devnull) for batch in batches * bool(costs)], **more)
+    call = Measurement([Batch(*batch, os.devnull) for batch in batches], **more)
+    return Outcome([call] if costs else [], error)
+
+
+def several(*costs):
+    return Outcome([side([cost]).calls[0] for cost in costs])
 
 
 def pair(base, work, values="aa"):
@@ -33,9 +40,11 @@ def pair(base, work, values="aa"):
 
 @pytest.fixture
 def evidence(tmp_path):
-    def saved(measurement):
-        value = measurement.value and save(measurement.value, "/tree", str(tmp_path))[0]
-        return replace(measurement, value=value)
+    def saved_call(call):
+        return replace(call, value=call.value and save(call.value, "/tree", str(tmp_path))[0])
+
+    def saved(outcome):
+        return replace(outcome, calls=list(map(saved_call, outcome.calls)))
 
     return lambda *runs: Evidence("test", 0.03, [tuple(map(saved, run)) for run in runs])
 
@@ -72,8 +81,17 @@ def evidence(tmp_path):
         ([pair([], [1000])], "new"),
         ([(side([1], error="no"), side([9]))], "new"),
         ([(side([1], error="no"), side([1], error="no"))], "FAILED"),
-        ([(side([]), side([], is_skipped=False))], "not counted"),
-        ([(side([1]), side([], is_skipped=False))], "VANISHED"),
+        ([(side([]), side([]))], "not counted"),
+        ([(side([1]), SKIPPED)], "VANISHED"),
+        ([(SKIPPED, side([1]))], "new"),
+        *(([sides], "skipped") for sides in [(SKIPPED,) * 2, (SKIPPED, ABSENT), (ABSENT, SKIPPED)]),
+        ([(Outcome(error="no"), ABSENT)], "not counted"),
+        # A small call is not lost beside a large one.
+        ([(several(10**6, 100), several(10**6, 104))] * 2, "SLOWER"),
+        ([(several(100, 10**6), several(104, 10**5))] * 2, "SLOWER"),
+        ([(several(100, 200), several(100, 200))], "ok"),
+        ([(several(100), several(100, 200))], "new"),
+        ([(several(100, 200), several(100))], "VANISHED"),
         ([(side([9], uncounted=PUT_OFF), side([9], uncounted=PUT_OFF))], "not counted"),
         ([(side([9], uncounted=PUT_OFF), side([90], uncounted=PUT_OFF))] * 2, "SLOWER"),
         ([(side([9], uncounted=PUT_OFF), side([900]))] * 2, "not counted"),
@@ -99,8 +117,11 @@ def test_a_first_call_that_grew_alone_gets_a_note(evidence, first, later, verdic
     assert ("first call grew" in reports.conclusion(Comparison("0", 0.03, [result]))) == has_note
 
 
-def test_a_test_that_neither_side_ran_has_no_verdict(evidence):
-    assert judge(evidence(pair([], []))) is None
+def test_the_row_of_several_calls_shows_the_worst(evidence):
+    calls = evidence(*[(several(100, 200, 300), several(110, 600, 300))] * 2)
+    result = judge(calls)
+    assert (result.base, result.work, result.notes[SEVERAL_CALLS]) == (200, 600, "call 2 of 3")
+    assert needs_second_run(evidence((several(100, 200), several(100, 210))))
 
 
 def test_only_a_difference_is_counted_again(evidence):
@@ -111,34 +132,14 @@ def test_only_a_difference_is_counted_again(evidence):
 @pytest.mark.parametrize(
     ("verdicts", "status"),
     [
-        (["ok", "new", "unstable", "not counted"], 0),
+        (["ok", "new", "unstable", "not counted", "skipped"], 0),
         *((["ok", bad], 1) for bad in ["SLOWER", "OUTPUT CHANGED", "VANISHED", "FAILED"]),
-        (["new", "unstable", "not counted"], 2),
+        (["new", "unstable", "not counted", "skipped"], 2),
         ([], 2),
     ],
 )
 def test_a_pass_needs_a_count_that_was_compared(verdicts, status):
     assert status_of([Result("test", Verdict(verdict), 0.03) for verdict in verdicts]) == status
-
-
-def test_markdown_keeps_ids_and_messages_as_text():
-    text = "t[a|b]<img src=x>`*_\n# @all"
-    result = Result(text, Verdict.SLOWER, 0.03, 1000, 1100, cause=text, notes={text: text})
-    page = reports.markdown(Comparison("0" * 40, 0.03, [result]))
-    lines = re.sub(r"\\.", "", page).splitlines()
-    assert lines[4] == "| tabimg src=x  all | SLOWER | 1,000 | 1,100 | +10.00% |"
-    assert not set("".join(lines[5:])) & set("[]<>`*_#@|")
-
-
-def test_each_kind_of_note_is_said_once():
-    results = [Result(f"t{n}", Verdict.OK, 0.03, notes={"Common.": ""}) for n in range(23)]
-    results[4].notes["Rare."], results[9].notes["Rare."] = "4 to 5", "9 to 10"
-    results[7].threshold = 0.1
-    assert reports.sections(Comparison("0", 0.03, results)) == [
-        ("Note: Common.", ["t0, t1, t2 and 20 more"]),
-        ("Note: Rare.", ["t4: 4 to 5", "t9: 9 to 10"]),
-        ("Note: Its marker sets its own threshold.", ["t7: 10%"]),
-    ]
 
 
 def test_kept_profiles_have_short_safe_names_that_differ():

@@ -3,6 +3,7 @@ import math
 import sys
 from contextlib import redirect_stdout
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from fastmines._cli.common.output import describe, print_json, print_table, printable, report_error
@@ -53,10 +54,14 @@ def _say(text: str) -> None:
 
 
 def _print_text(comparison: Comparison) -> None:
-    print_table(reports.HEADER, map(reports.row, comparison.results), left=2)
-    for heading, lines in reports.sections(comparison):
-        print("", printable(heading), *(f"  {printable(line)}" for line in lines), sep="\n")
-    print(f"\n{reports.conclusion(comparison)}")
+    print(reports.conclusion(comparison))
+    for part in reports.parts(comparison):
+        print()
+        if isinstance(part, reports.Table):
+            print_table(part.header, part.rows, left=2)
+        else:
+            print(printable(part.heading), *(f"  {printable(x)}" for x in part.lines), sep="\n")
+    print(f"\n{reports.tally(comparison)}")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -70,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     try:
         with needs_extra("gate"):
-            import_module("pytest_benchmark.plugin")
+            import_module("pytest" if find_spec("pytest_codspeed") else "pytest_benchmark.plugin")
         with Signals(interrupts=True):  # so a cancelled CI job cleans up as Ctrl-C does
             comparison = compare(settings, _say, progress_bar)
     except (GateError, ImportError, OSError) as error:

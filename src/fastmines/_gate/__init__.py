@@ -1,8 +1,9 @@
 """`fastmines gate`: compares benchmarks on two revisions by their instruction counts.
 
-`trees` copies the two sides out of git. `sides` builds them, and runs pytest with `probe` inside.
+`trees` checks the two sides out of git. `sides` builds them, and runs pytest with `probe` inside.
 `listings` finds their benchmarks, `passes` measures them, and `comparison` orders those steps.
-`verdicts` judges, with `differences` and `profiles`, and `reports` shows. See docs/regressions.md.
+`verdicts` judges, with `differences` and `profiles`. `ignored` and `causes` explain the failures,
+and `reports` shows it all. See docs/regressions.md.
 """
 
 

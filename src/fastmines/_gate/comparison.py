@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastmines._gate import GateError, listings, profiles, trees, verdicts
+from fastmines._gate import GateError, ignored, listings, profiles, trees, verdicts
 from fastmines._gate.passes import Pass
-from fastmines._gate.probe.records import Task
+from fastmines._gate.probe.records import Measurement, Task, lies_in
 from fastmines._gate.processes import run_together
 from fastmines._gate.project import Project
 from fastmines._gate.sides import Side
-from fastmines._gate.verdicts import Evidence, Pair, Result, Verdict
+from fastmines._gate.verdicts import Evidence, Outcomes, Pair, Result, Verdict
 
 Say = Callable[[str], None]
 ProgressBar = Callable[[str, int, int], AbstractContextManager[Callable[[int, str], None]]]
@@ -44,6 +44,7 @@ class Comparison:
     results: list[Result]
     unfinished: int | None = None
     """After an interruption, how many tests have no verdict."""
+    deselected: int = 0
 
 
 def compare(settings: Settings, say: Say, progress_bar: ProgressBar) -> Comparison:
@@ -62,9 +63,8 @@ def compare(settings: Settings, say: Say, progress_bar: ProgressBar) -> Comparis
         # The folders' names are equally long, so that paths cost both sides the same.
         base = Side("the base", scratch / "base", project, settings.arguments)
         work = Side("the working tree", scratch / "work", project, settings.arguments)
-        trees.export_commit(project.repository, commit, base.tree)
-        for file in project.files:
-            trees.copy_file(project.repository / file, work.tree / file)
+        trees.check_out_commit(project.repository, commit, base.tree)
+        trees.check_out_working_tree(project.repository, project.files, work.tree)
         if settings.build:
             say(f"Building {commit[:12]} and the working tree")
             _build([work, base], settings.build)
@@ -120,7 +120,10 @@ class _Inquiry:
         self.say, self.progress_bar = say, progress_bar
         self.evidence: dict[str, Evidence] = {}
         self.run_plainly: set[str] = set()
-        for test in dict.fromkeys(work.listing.tests + base.listing.tests):
+        tests = work.listing.tests + base.listing.tests
+        # A skipped file has a row of its own, unless the base knows its tests.
+        files = [path for path in work.listing.skips if not any(lies_in(t, path) for t in tests)]
+        for test in dict.fromkeys(tests + files):
             threshold, ignores_value = _marked(test, work.listing.rules.get(test, {}), settings)
             self.evidence[test] = Evidence(test, threshold)
             if ignores_value:
@@ -134,11 +137,12 @@ class _Inquiry:
         except KeyboardInterrupt:
             unfinished = sum(not evidence.counted for evidence in self.evidence.values())
         results = self._results()
-        if not results and unfinished is None:
-            raise GateError(f"{listings.NO_BENCHMARK}, other than skipped ones")
+        if unfinished is None and (lost := self.evidence.keys() - {each.test for each in results}):
+            raise GateError(f"pytest collected {min(lost)}, but the gate has no verdict on it")
         if self.settings.profiles:
             self._keep_profiles(self.settings.profiles)
-        return Comparison(commit, self.settings.threshold, results, unfinished)
+        deselected = self.sides[1].listing.deselected
+        return Comparison(commit, self.settings.threshold, results, unfinished, deselected)
 
     def _gather(self) -> None:
         everything = self.evidence.values()
@@ -156,14 +160,14 @@ class _Inquiry:
             self._pass("trace", tests, "Tracing the Python code of {}", self._add_trace)
 
     def _pass(
-        self, task: Task, tests: list[str], title: str, receive: Callable[[str, Pair], None]
+        self, task: Task, tests: list[str], title: str, receive: Callable[[str, Outcomes], None]
     ) -> None:
         if not tests:
             return
         self.say(title.format(f"{len(tests)} benchmark{'s' * (len(tests) != 1)}"))
         with self.progress_bar("benchmarks", 0, len(tests)) as advance:
 
-            def receive_and_show(test: str, pair: Pair) -> None:
+            def receive_and_show(test: str, pair: Outcomes) -> None:
                 receive(test, pair)
                 advance(1, test if task == "count" else "")
 
@@ -174,42 +178,53 @@ class _Inquiry:
         has_error = any(found.error and test in side.listing.tests for side, found in sides)
         return has_error and test not in self.run_plainly
 
-    def _add_count(self, test: str, pair: Pair) -> None:
+    def _add_count(self, test: str, pair: Outcomes) -> None:
         self.evidence[test].counted.append(pair)
 
-    def _add_trace(self, test: str, pair: Pair) -> None:
+    def _add_trace(self, test: str, pair: Outcomes) -> None:
         self.evidence[test].traced.append(pair)
 
-    def _excuse(self, test: str, plain: Pair) -> None:
+    def _excuse(self, test: str, plain: Outcomes) -> None:
         """An error that plain pytest does not meet is the gate's doing, as with a time limit."""
         for counted, rerun in zip(self.evidence[test].counted[0], plain, strict=True):
-            if counted.error and not (rerun.error or rerun.is_skipped):
+            if counted.error and not (rerun.error or rerun.skip):
                 note = {ONLY_UNDER_THE_GATE: counted.error.partition("\n")[0]}
-                if counted.batches:
-                    counted.notes |= note
-                else:
-                    counted.uncounted = note
+                # The error may have come before some of the calls.
+                counted.calls += [Measurement() for _ in rerun.calls[len(counted.calls) :]]
+                for call in counted.calls:
+                    if call.batches:
+                        call.notes |= note
+                    else:
+                        call.uncounted = note
                 counted.error = None
         self.run_plainly.add(test)
 
     def _results(self) -> list[Result]:
-        results = []
-        for test, evidence in self.evidence.items():
-            if evidence.counted and (result := verdicts.judge(evidence)):
-                is_open = self._has_unchecked_error(test) or verdicts.needs_second_run(evidence)
-                if is_open and result.verdict is not Verdict.OK:
-                    result.notes[UNCONFIRMED] = ""
-                results.append(result)
-        return results
+        return [self._judge(evidence) for evidence in self.evidence.values() if evidence.counted]
+
+    def _judge(self, evidence: Evidence) -> Result:
+        result, test, (_, work) = verdicts.judge(evidence), evidence.test, evidence.counted[0]
+        is_open = self._has_unchecked_error(test) or verdicts.needs_second_run(evidence)
+        if is_open and result.verdict is not Verdict.OK:
+            result.notes[UNCONFIRMED] = ""
+        message = work.error or work.skip
+        if message and (file := ignored.lacked_file(self.sides[1], message, test)):
+            result.notes[ignored.ADVICE] = str(file)
+        return result
 
     def _keep_profiles(self, folder: Path) -> None:
         for test, name in profiles.file_names(self.evidence).items():
-            for pair in self.evidence[test].counted[:1]:
-                (compared,) = verdicts.compared([pair])
-                for side, found, shared in zip(self.sides, pair, compared, strict=True):
-                    first, later = found.batches[:1], found.batches[1:]
-                    main = shared if all(compared) else later or first
-                    for ending, batches in [("", main), (".first-call", first)]:
-                        path = folder / f"{name}.{side.folder.name}{ending}"
-                        profiles.keep(batches, path, side.tree, side.project.repository)
+            calls = self.evidence[test].calls() if self.evidence[test].counted else []
+            for number, call in enumerate(calls, 1):
+                stem = name if number == 1 else f"{name}.call-{number}"
+                self._keep_call(call.counted[0], folder / stem)
         self.say(f"Callgrind's files are in {folder}")
+
+    def _keep_call(self, pair: Pair, stem: Path) -> None:
+        (compared,) = verdicts.compared([pair])
+        for side, found, shared in zip(self.sides, pair, compared, strict=True):
+            first, later = found.batches[:1], found.batches[1:]
+            main = shared if all(compared) else later or first
+            for ending, batches in [("", main), (".first-call", first)]:
+                path = Path(f"{stem}.{side.folder.name}{ending}")
+                profiles.keep(batches, path, side.tree, side.project.repository)

@@ -1,14 +1,16 @@
 """Finds each side's benchmarks, under names that match from side to side and from run to run."""
 
+import re
 from pathlib import Path
 
-from fastmines._gate import GateError, trees
+from fastmines._gate import GateError, ignored, trees
 from fastmines._gate.probe.records import Listing, file_of, function_of
 from fastmines._gate.processes import run_together
 from fastmines._gate.sides import Run, Side
 
-NO_BENCHMARK = "found no test with pytest-benchmark's `benchmark` fixture or marker"
+NO_BENCHMARK = "found no test with the `benchmark` fixture or marker"
 _PYTEST_USAGE_ERROR = 4
+_ERROR_LINE = re.compile("^(?:E|ERROR:) .*", re.MULTILINE)
 
 
 def list_both(base: Side, work: Side) -> None:
@@ -38,15 +40,20 @@ def _list(side: Side, targets: list[str] | None = None) -> Run:
     return run
 
 
+def _cannot_collect(side: Side, run: Run) -> GateError:
+    message, log = f"pytest cannot collect the tests on {side.title}", run.program.last_output()
+    errors = run.listing.errors if run.listing else {"": "\n".join(_ERROR_LINE.findall(log))}
+    for path, error in errors.items():
+        if file := ignored.lacked_file(side, error, path):
+            return GateError(f"{message}, which lacks {file}. {ignored.ADVICE}", log)
+    return GateError(message, log)
+
+
 def _list_work(work: Side) -> None:
     run = _list(work)
     if not run.listing or run.listing.errors:
-        raise GateError(
-            "pytest cannot collect the tests in a copy of the working tree "
-            "(files that git ignores are not copied: --build can make them)",
-            run.program.last_output(),
-        )
-    if not run.listing.tests:
+        raise _cannot_collect(work, run)
+    if not (run.listing.tests or run.listing.skips):
         raise GateError(NO_BENCHMARK)
     work.listing = run.listing
 
@@ -69,9 +76,10 @@ def _list_base(base: Side, work: Side) -> None:
     targets = [target.replace(str(work.tree), str(base.tree)) for target in work.listing.targets]
     parts = [part for target in targets if (part := _list(base, [target]).listing)]
     if not parts:
-        raise GateError("pytest cannot collect the tests on the base", run.program.last_output())
+        raise _cannot_collect(base, run)
     base.listing = Listing(
         tests=[test for part in parts for test in part.tests],
         whole=[test for part in parts for test in part.whole],
         errors={file: error for part in parts for file, error in part.errors.items()},
+        skips={file: reason for part in parts for file, reason in part.skips.items()},
     )

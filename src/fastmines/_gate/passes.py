@@ -7,10 +7,10 @@ a test costs may depend on those before it, which import modules and fill caches
 from collections.abc import Callable
 
 from fastmines._gate import GateError
-from fastmines._gate.probe.records import Measurement, Task, file_of
+from fastmines._gate.probe.records import Measurement, Outcome, Task
 from fastmines._gate.processes import run_together
 from fastmines._gate.sides import Run, Side
-from fastmines._gate.verdicts import Pair
+from fastmines._gate.verdicts import Outcomes
 
 ID_CHANGES = "Its id changes from run to run, so it cannot be found again. Give it a fixed id."
 
@@ -21,12 +21,12 @@ class Pass:
         task: Task,
         sides: tuple[Side, Side],
         tests: list[str],
-        receive: Callable[[str, Pair], None],
+        receive: Callable[[str, Outcomes], None],
     ) -> None:
         self.task, self.receive = task, receive
         self.wanted = {side: set(tests) & set(side.listing.tests) for side in sides}
         self.unsent = dict.fromkeys(tests)
-        self.found: dict[Side, dict[str, Measurement]] = {side: {} for side in sides}
+        self.found: dict[Side, dict[str, Outcome]] = {side: {} for side in sides}
         self.runs: dict[Side, Run] = {}
 
     def make(self) -> None:
@@ -38,7 +38,7 @@ class Pass:
             run_together([run.program for run in self.runs.values()], self._watch)
             for side, run in self.runs.items():
                 run.read_last()
-                if not (found := run.measurements | self._not_collected(side, run)):
+                if not (found := run.outcomes | self._not_collected(side, run)):
                     test = min(self._waiting(side))
                     raise GateError(f"{side.title} did not run {test}", run.program.last_output())
                 self.found[side] |= found
@@ -52,27 +52,25 @@ class Pass:
         left = [test for test in side.listing.tests if test not in self.found[side]]
         return side.pytest(self.task, tests=left, measured=sorted(self.wanted[side]))
 
-    def _not_collected(self, side: Side, run: Run) -> dict[str, Measurement]:
+    def _not_collected(self, side: Side, run: Run) -> dict[str, Outcome]:
         if not run.listing:
             return {}
-        return {
-            test: Measurement(error=error)
-            if (error := run.listing.errors.get(file_of(test)))
-            else Measurement(uncounted={ID_CHANGES: ""})
-            for test in self._waiting(side) - set(run.listing.tests)
-        }
+        found = {}
+        for test in self._waiting(side) - set(run.listing.tests):
+            found[test] = run.listing.in_place_of(test)
+            if not (found[test].error or found[test].skip):
+                found[test] = Outcome([Measurement(uncounted={ID_CHANGES: ""})])
+        return found
 
     def _watch(self) -> None:
         for side, run in self.runs.items():
             run.read()
-            self.found[side] |= run.measurements
+            self.found[side] |= run.outcomes
         waiting = set().union(*map(self._waiting, self.wanted))
         for test in [test for test in self.unsent if test not in waiting]:
             del self.unsent[test]
-            base, work = (self._measurement(side, test) for side in self.wanted)
+            base, work = (self._outcome(side, test) for side in self.wanted)
             self.receive(test, (base, work))
 
-    def _measurement(self, side: Side, test: str) -> Measurement:
-        if test in self.wanted[side]:
-            return self.found[side][test]
-        return Measurement(error=side.listing.errors.get(file_of(test)))
+    def _outcome(self, side: Side, test: str) -> Outcome:
+        return self.found[side].get(test) or side.listing.in_place_of(test)

@@ -35,6 +35,16 @@ class Project:
     def place_of(self, path: str) -> Path | None:
         return place_in(self.repository, self.environments, path)
 
+    def is_ignored(self, place: Path) -> bool:
+        """Whether git leaves out all that the user has there. An environment does not count."""
+        path = self.repository / place
+        is_empty = path.is_dir() and not any(path.iterdir())
+        is_copied = any(file.is_relative_to(place) for file in self.files)
+        is_apart = {"..", ".git"} & set(place.parts) or any(
+            map(path.is_relative_to, self.environments)
+        )
+        return not (is_empty or is_copied or is_apart)
+
     def import_folders(self) -> list[Path]:
         """Those that Python searches now, as after an editable install, then the usual ones."""
         searched = filter(None, map(self.place_of, sys.path))

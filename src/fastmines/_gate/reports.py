@@ -1,55 +1,89 @@
-"""A comparison as table rows, Markdown and JSON."""
+"""A comparison as text, Markdown and JSON."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
+from fastmines._core.wording import counted
 from fastmines._gate import verdicts
+from fastmines._gate.causes import Cause, causes_of
 from fastmines._gate.comparison import Comparison
-from fastmines._gate.verdicts import Result
+from fastmines._gate.verdicts import Result, Verdict
 
 HEADER = ["Test", "Verdict", "Base", "Working tree", "Change"]
 MOST_NAMES = 3
 INTERRUPTED = 130
 
-Section = tuple[str, list[str]]
-"""A heading and its lines."""
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
 
 
-def row(result: Result) -> list[str]:
+class Section(NamedTuple):
+    heading: str
+    lines: list[str]
+
+
+def _row(result: Result) -> list[str]:
     counts = [f"{count:,}" if count else "-" for count in (result.base, result.work)]
     change = "-" if result.change is None else f"{result.change:+z.2%}"
     return [result.test, result.verdict, *counts, change]
 
 
-def _causes(result: Result) -> list[str]:
-    lines = result.cause.splitlines() if result.cause else []
-    return lines + [f"+{g.work - g.base:,} {g.unit} in {g.function}" for g in result.grew]
+def _named(tests: list[str], most: int = MOST_NAMES) -> str:
+    more = f" and {len(tests) - most} more" if len(tests) > most else ""
+    return ", ".join(tests[:most]) + more
 
 
-def _notes(result: Result, comparison: Comparison) -> dict[str, str]:
-    if result.threshold == comparison.threshold:
-        return result.notes
-    return result.notes | {"Its marker sets its own threshold.": f"{result.threshold * 100:g}%"}
+def _failures(results: list[Result], causes: list[Cause]) -> Table:
+    numbers = defaultdict(list)
+    for number, cause in enumerate(causes, 1):
+        for test in cause.tests:
+            numbers[test].append(str(number))
+    rows = [[*_row(result), ", ".join(numbers[result.test]) or "-"] for result in results]
+    return Table([*HEADER, "Cause"], rows)
 
 
-def _named(tests: list[str]) -> str:
-    more = f" and {len(tests) - MOST_NAMES} more" if len(tests) > MOST_NAMES else ""
-    return ", ".join(tests[:MOST_NAMES]) + more
-
-
-def sections(comparison: Comparison) -> list[Section]:
-    """Why each test failed. Then each kind of note once, above the tests that it is about."""
+def _notes(comparison: Comparison) -> list[Section]:
+    """Each kind once, above the tests that it is about."""
     kinds: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for result in comparison.results:
-        for kind, detail in _notes(result, comparison).items():
+        for kind, detail in result.notes.items():
             kinds[kind][detail.partition("\n")[0]].append(result.test)
-    failures = [(r.test, lines) for r in comparison.results if (lines := _causes(r))]
-    return failures + [
-        (f"Note: {kind}", [_named(tests) + f": {d}" * bool(d) for d, tests in details.items()])
+        if result.threshold != comparison.threshold:
+            percent = f"{result.threshold * 100:g}%"
+            kinds["Its marker sets its own threshold."][percent].append(result.test)
+    return [
+        Section(f"Note: {kind}", [_named(tests) + (d and f": {d}") for d, tests in details.items()])
         for kind, details in kinds.items()
     ]
+
+
+def parts(comparison: Comparison) -> list[Table | Section]:
+    """What stands between the conclusion and the tally. The worst failure comes first."""
+    failures = [result for result in comparison.results if not result.verdict.passes]
+    passes = [result for result in comparison.results if result.verdict.passes]
+    failures.sort(key=verdicts.badness, reverse=True)
+    passes.sort(key=lambda result: result.verdict is Verdict.OK)
+    causes = causes_of(failures)
+    found: list[Table | Section] = [_failures(failures, causes)] if failures else []
+    for number, cause in enumerate(causes, 1):
+        found.append(Section(f"Cause {number}, in {_named(cause.tests, 1)}", cause.lines))
+    if passes:
+        found.append(Table(HEADER, list(map(_row, passes))))
+    return found + _notes(comparison)
+
+
+def tally(comparison: Comparison) -> str:
+    counts = Counter(result.verdict for result in comparison.results)
+    kinds = [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]]
+    if comparison.unfinished:
+        kinds.append(f"{comparison.unfinished} still to count")
+    total = counted(counts.total() + (comparison.unfinished or 0), "benchmark")
+    others = f" pytest deselected {comparison.deselected} more." if comparison.deselected else ""
+    return f"{total}: {', '.join(kinds)}.{others}"
 
 
 def status(comparison: Comparison) -> int:
@@ -62,19 +96,17 @@ def conclusion(comparison: Comparison) -> str:
     failures = sum(not result.verdict.passes for result in results)
     match status(comparison):
         case verdicts.PASSED:
-            unjudged = sum(result.verdict is not verdicts.Verdict.OK for result in results)
-            grown = sum(verdicts.FIRST_CALL_GREW in result.notes for result in results)
-            return (
-                f"Passed {against}."
-                + f" {unjudged} of {len(results)} could not be compared." * bool(unjudged)
-                + f" The first call grew in {grown} of {len(results)}." * bool(grown)
-            )
+            sentences = [f"Passed {against}."]
+            if unjudged := sum(result.verdict is not Verdict.OK for result in results):
+                sentences.append(f"{unjudged} of {len(results)} could not be compared.")
+            if grown := sum(verdicts.FIRST_CALL_GREW in result.notes for result in results):
+                sentences.append(f"The first call grew in {grown} of {len(results)}.")
+            return " ".join(sentences)
         case verdicts.FAILED:
             return f"FAILED: {failures} of {len(results)} {against}."
         case verdicts.NOT_COMPARED:
             return f"No count could be compared with {base}."
-    left = f", with {comparison.unfinished} still to count" * bool(comparison.unfinished)
-    return f"Interrupted{left}. So far {failures} of {len(results)} failed {against}."
+    return f"Interrupted. So far {failures} of {len(results)} failed {against}."
 
 
 def _escaped(text: str) -> str:
@@ -82,13 +114,18 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$@#:!]", r"\\\g<0>", " ".join(text.split()))
 
 
+def _as_markdown(part: Table | Section) -> str:
+    if isinstance(part, Section):
+        items = (f"- {_escaped(line)}" for line in part.lines)
+        return "\n".join([_escaped(part.heading), "", *items])
+    flush = ["---"] * 2 + ["---:"] * (len(part.header) - 2)
+    rows = [part.header, flush, *(list(map(_escaped, row)) for row in part.rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
+
+
 def markdown(comparison: Comparison) -> str:
-    rows = [HEADER, ["---"] * 2 + ["---:"] * 3]
-    rows += [list(map(_escaped, row(result))) for result in comparison.results]
-    lines = [f"**{conclusion(comparison)}**", "", *(f"| {' | '.join(cells)} |" for cells in rows)]
-    for heading, items in sections(comparison):
-        lines += ["", _escaped(heading), "", *(f"- {_escaped(item)}" for item in items)]
-    return "\n".join(lines)
+    body = map(_as_markdown, parts(comparison))
+    return "\n\n".join([f"**{conclusion(comparison)}**", *body, tally(comparison)])
 
 
 def _entry(result: Result) -> dict[str, Any]:
@@ -102,5 +139,6 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
         "status": status(comparison),
         "base": comparison.commit,
         "threshold": comparison.threshold,
+        "deselected": comparison.deselected,
         "tests": list(map(_entry, comparison.results)),
     }

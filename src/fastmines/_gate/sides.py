@@ -14,7 +14,7 @@ from pathlib import Path
 
 from fastmines._gate import GateError, probe, trees
 from fastmines._gate.probe import steadiness
-from fastmines._gate.probe.records import Listing, Measurement, Plan, Task, file_of
+from fastmines._gate.probe.records import Listing, Measurement, Outcome, Plan, Task, file_of
 from fastmines._gate.processes import Program
 from fastmines._gate.project import Project, site_folders
 from fastmines._kernel.base import callgrind
@@ -41,7 +41,7 @@ class Run:
     def __init__(self, title: str, program: Program) -> None:
         self.title, self.program = title, program
         self.listing: Listing | None = None
-        self.measurements: dict[str, Measurement] = {}
+        self.outcomes: dict[str, Outcome] = {}
         self.current_test: str | None = None
         self.bytes_read = 0
 
@@ -56,8 +56,9 @@ class Run:
                     self.listing = Listing(**listing)
                 case {"started": test}:
                     self.current_test = test
-                case {"finished": test, "measurement": measurement}:
-                    self.measurements[test], self.current_test = Measurement(**measurement), None
+                case {"finished": test, "outcome": outcome}:
+                    outcome["calls"] = [Measurement(**call) for call in outcome["calls"]]
+                    self.outcomes[test], self.current_test = Outcome(**outcome), None
                 case {"stray": file}:
                     raise GateError(
                         f"{self.title} ran {file}, not its own copy of that code: install the "
@@ -71,7 +72,7 @@ class Run:
             error = f"pytest stopped during this test, with status {self.program.status}"
             if b"valgrind: Unrecognised instruction" in self.program.log.read_bytes():
                 error = "Valgrind does not know one of its instructions, such as those of AVX-512"
-            self.measurements[self.current_test] = Measurement(error=error)
+            self.outcomes[self.current_test] = Outcome(error=error)
 
 
 class Side:
@@ -110,6 +111,7 @@ class Side:
     def _environment(self) -> dict[str, str]:
         variables = steadiness.ENVIRONMENT | trees.environment_outside_git()
         variables.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling under Valgrind is slow
+        variables.pop("PYTEST_XDIST_WORKER", None)  # pytest-benchmark would make no rounds
         paths = filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
         places = [(self.project.place_of(path), os.path.abspath(path)) for path in paths]
         return variables | {

@@ -1,4 +1,4 @@
-"""Copies a revision and the working tree out of a git repository, which it only reads."""
+"""Makes checkouts of a revision and of the working tree, from a repository that it only reads."""
 
 import os
 import re
@@ -12,7 +12,14 @@ from fastmines._gate import GateError
 
 _SUBMODULE_MODE = "160000"
 _SHORT_HASH = re.compile("[0-9a-f]{7,39}")
-_SETTINGS = ["core.hooksPath=/dev/null", "core.splitIndex=false", "core.sparseCheckout=false"]
+# What a checkout needs of the user's .git, besides its objects, refs and settings.
+_COPIED = ["shallow", "info/attributes", "info/exclude", "git-crypt/keys/*"]
+_OWN_SETTINGS = """[core]
+bare = false
+fsmonitor = false
+hooksPath = /dev/null
+sparseCheckout = false
+"""
 
 
 def environment_outside_git() -> dict[str, str]:
@@ -21,10 +28,14 @@ def environment_outside_git() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in unwanted}
 
 
-def _git(folder: Path, *words: str, **variables: str) -> str:
-    command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *words]
-    env = environment_outside_git() | variables
-    done = subprocess.run(command, cwd=folder, env=env, capture_output=True)
+def _git(folder: Path, *words: str, given: str = "") -> str:
+    done = subprocess.run(
+        ["git", *words],
+        cwd=folder,
+        env=environment_outside_git(),
+        input=os.fsencode(given),
+        capture_output=True,
+    )
     if done.returncode:
         raise GateError(f"git {words[0]} failed in {folder}", os.fsdecode(done.stderr))
     return os.fsdecode(done.stdout).removesuffix("\n")
@@ -76,28 +87,35 @@ def _is_repository(folder: Path) -> bool:
     return (folder / ".git").exists()
 
 
-def export_commit(repository: Path, commit: str, target: Path) -> None:
-    """Check it out with `target` as the work tree, so that only its own .gitattributes apply.
+def _clone(repository: Path, target: Path) -> None:
+    """Make `target` a repository that borrows the objects, and has the same refs and settings.
 
-    `git archive` would drop whatever is marked export-ignore.
+    `git clone` would leave out the settings, and the commits of a shallow clone that no ref has.
     """
+    source, own = repository / _git(repository, "rev-parse", "--git-common-dir"), target / ".git"
+    object_format = _git(repository, "rev-parse", "--show-object-format")
     target.mkdir(parents=True, exist_ok=True)
-    index = target / ".fastmines-index"
-    place = {
-        "GIT_DIR": _git(repository, "rev-parse", "--absolute-git-dir"),
-        "GIT_WORK_TREE": str(target),
-        "GIT_INDEX_FILE": str(index),
-    }
-    _git(target, "read-tree", commit, **place)
-    _git(target, "checkout-index", "--all", **place)
-    index.unlink()
-    for entry in _git(target, "ls-tree", "-r", "-z", commit, **place).split("\0"):
+    _git(target, "init", "--template=", f"--object-format={object_format}")
+    (own / "objects/info/alternates").write_bytes(os.fsencode(source / "objects"))
+    for file in (file for pattern in _COPIED for file in source.glob(pattern)):
+        copy_file(file.resolve(), own / file.relative_to(source))
+    refs = _git(repository, "for-each-ref", "--format=create %(refname) %(objectname)")
+    _git(target, "update-ref", "--stdin", given=refs and f"{refs}\n")
+    _git(target, "config", "include.path", str(source / "config"))
+    with (own / "config").open("a") as settings:
+        settings.write(_OWN_SETTINGS)
+
+
+def check_out_commit(repository: Path, commit: str, target: Path) -> None:
+    _clone(repository, target)
+    _git(target, "checkout", "--force", "--no-recurse-submodules", "--detach", commit)
+    for entry in _git(target, "ls-tree", "-r", "-z", commit).split("\0"):
         details, _, path = entry.partition("\t")
         if details.startswith(_SUBMODULE_MODE):
-            _export_submodule(repository / path, details.split()[2], target / path)
+            _check_out_submodule(repository / path, details.split()[2], target / path)
 
 
-def _export_submodule(folder: Path, commit: str, target: Path) -> None:
+def _check_out_submodule(folder: Path, commit: str, target: Path) -> None:
     if not _is_repository(folder):  # not checked out, so the working tree lacks it as well
         return
     if not _commit(folder, commit):
@@ -105,7 +123,28 @@ def _export_submodule(folder: Path, commit: str, target: Path) -> None:
         raise GateError(
             f"the submodule {folder.name} lacks the commit that the base uses: run {fetch}"
         )
-    export_commit(folder, commit, target)
+    check_out_commit(folder, commit, target)
+
+
+def check_out_working_tree(repository: Path, files: list[Path], target: Path) -> None:
+    """With the user's HEAD and index, in submodules too. `files` are relative."""
+    for file in files:
+        copy_file(repository / file, target / file)
+    folders = {Path(), *(folder for file in files for folder in file.parents)}
+    for folder in sorted(folders, reverse=True):  # a submodule before its parent
+        if _is_repository(source := repository / folder):
+            _clone(source, target / folder)
+            _copy_head_and_index(source, target / folder)
+
+
+def _copy_head_and_index(repository: Path, target: Path) -> None:
+    if branch := _git(repository, "branch", "--show-current"):
+        _git(target, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
+    else:
+        _git(target, "update-ref", "--no-deref", "HEAD", _git(repository, "rev-parse", "HEAD"))
+    entries = _git(repository, "ls-files", "-z", "--stage")
+    _git(target, "update-index", "-z", "--index-info", given=entries)
+    _git(target, "update-index", "-q", "--unmerged", "--refresh")
 
 
 def working_files(repository: Path) -> Iterator[Path]:

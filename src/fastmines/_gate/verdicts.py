@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import takewhile
+from typing import NamedTuple
 
 from fastmines._gate import differences, profiles
-from fastmines._gate.probe.records import Batch, Measurement, Notes
+from fastmines._gate.probe.records import Batch, Measurement, Notes, Outcome
 
 PASSED, FAILED, NOT_COMPARED = 0, 1, 2
 NOISE = 1 / 3  # of the threshold: counts that are this close agree
@@ -27,21 +28,26 @@ PRIVATE_FIELDS = "Its value has private fields on one side only, and they are no
 OTHER_PROCESSES = "It starts other processes, whose work is not counted."
 NEVER_CALLS = "It never calls the benchmark fixture."
 BASE_FAILS = "The base cannot run it."
+SKIPPED = "pytest skips it."
+SEVERAL_CALLS = "It calls several benchmark fixtures. Each call is judged, and the worst is shown."
 
 
 class Verdict(StrEnum):
-    OK = "ok"
-    NEW = "new"
-    NOT_COUNTED = "not counted"
-    UNSTABLE = "unstable"
-    SLOWER = "SLOWER"
-    OUTPUT_CHANGED = "OUTPUT CHANGED"
-    VANISHED = "VANISHED"
+    """From the worst to the best. Those in capitals fail."""
+
     FAILED = "FAILED"
+    OUTPUT_CHANGED = "OUTPUT CHANGED"
+    SLOWER = "SLOWER"
+    VANISHED = "VANISHED"
+    UNSTABLE = "unstable"
+    NOT_COUNTED = "not counted"
+    SKIPPED = "skipped"
+    NEW = "new"
+    OK = "ok"
 
     @property
     def passes(self) -> bool:
-        return self in (Verdict.OK, Verdict.NEW, Verdict.NOT_COUNTED, Verdict.UNSTABLE)
+        return self.islower()
 
 
 @dataclass(frozen=True)
@@ -73,10 +79,23 @@ class Result:
         return self.work / self.base - 1 if self.base and self.work else None
 
 
-Pair = tuple[Measurement, Measurement]
+def badness(result: Result) -> tuple[int, float]:
+    return -list(Verdict).index(result.verdict), result.change or 0
+
+
+Outcomes = tuple[Outcome, Outcome]
 """The base and the working tree, from runs of pytest that were started together."""
+Pair = tuple[Measurement, Measurement]
+"""One call of a fixture, in such runs."""
 Batches = tuple[list[Batch], list[Batch]]
 """The same calls on the base and on the working tree."""
+
+
+class Call(NamedTuple):
+    """One call of a fixture, in each run. A test's calls are matched by their order."""
+
+    counted: list[Pair]
+    traced: list[Pair]
 
 
 @dataclass
@@ -85,12 +104,25 @@ class Evidence:
 
     test: str
     threshold: float
-    counted: list[Pair] = field(default_factory=list)
-    traced: list[Pair] = field(default_factory=list)
+    counted: list[Outcomes] = field(default_factory=list)
+    traced: list[Outcomes] = field(default_factory=list)
+
+    def calls(self) -> list[Call]:
+        """At least one, which may be empty. A side on which the test fails has made none."""
+        base, work = (Outcome() if side.error else side for side in self.counted[0])
+        counted = [(base, work), *self.counted[1:]]
+        return [
+            Call(_pairs(counted, number), _pairs(self.traced, number))
+            for number in range(max(len(base.calls), len(work.calls), 1))
+        ]
+
+
+def _pairs(runs: list[Outcomes], number: int) -> list[Pair]:
+    return [(base.call(number), work.call(number)) for base, work in runs]
 
 
 def ran(measurement: Measurement) -> bool:
-    return bool(measurement.batches or measurement.uncounted) and not measurement.error
+    return bool(measurement.batches or measurement.uncounted)
 
 
 def _measured(pairs: list[Pair]) -> list[Pair]:
@@ -114,7 +146,7 @@ def _mean(batches: list[Batch]) -> float:
 
 
 def _own_count(measurement: Measurement) -> int | None:
-    if not ran(measurement) or measurement.uncounted:
+    if not measurement.batches or measurement.uncounted:
         return None
     return round(_mean(measurement.batches[1:] or measurement.batches))
 
@@ -129,19 +161,23 @@ def _agree(these: Batches, those: Batches, threshold: float) -> bool:
     return gap / weight <= threshold * NOISE
 
 
-def needs_second_run(evidence: Evidence) -> bool:
-    """Sides that agree confirm each other. A difference has to show itself twice."""
-    pair = evidence.counted[0]
-    if len(evidence.counted) > 1 or not (all(map(ran, pair)) and _measured([pair])):
-        return False
+def _differs(pair: Pair, threshold: float) -> bool:
     ((base, work),) = compared([pair])
-    is_same_count = _agree((base, work), (base, base), evidence.threshold)
+    is_same_count = _agree((base, work), (base, base), threshold)
     return not is_same_count or (pair[0].value != pair[1].value and not pair[0].unreadable)
 
 
+def needs_second_run(evidence: Evidence) -> bool:
+    """Sides that agree confirm each other. A difference has to show itself twice."""
+    pairs = _measured([call.counted[0] for call in evidence.calls()])
+    return len(evidence.counted) == 1 and any(_differs(pair, evidence.threshold) for pair in pairs)
+
+
 def lacks_values(evidence: Evidence) -> bool:
-    """Whether both sides can run the test, but not both under Valgrind."""
-    return all(map(ran, evidence.counted[0])) and not _measured(evidence.counted)
+    """Whether both sides can make a call, but not both under Valgrind."""
+    return any(
+        all(map(ran, counted[0])) and not _measured(counted) for counted, _ in evidence.calls()
+    )
 
 
 def _grown(batches: Batches, unit: str) -> list[Growth]:
@@ -219,29 +255,57 @@ def _judge_values(result: Result, pairs: list[Pair]) -> None:
             return
 
 
-def judge(evidence: Evidence) -> Result | None:
-    """None for a test that neither side ran, such as a skipped one."""
+def judge(evidence: Evidence) -> Result:
     base, work = evidence.counted[0]
-    result = Result(evidence.test, Verdict.OK, evidence.threshold)
-    result.base, result.work = _own_count(base), _own_count(work)
+    results = [_judge_call(evidence, call) for call in evidence.calls()]
+    result = max(results, key=badness)
     if work.error:
         result.verdict, result.cause = Verdict.FAILED, work.error
-    elif not ran(work) and ran(base):
-        result.verdict = Verdict.VANISHED
-    elif not ran(work):
-        result.verdict, result.notes = Verdict.NOT_COUNTED, {NEVER_CALLS: ""}
-        return None if work.is_skipped else result
-    elif not ran(base):
-        result.verdict = Verdict.NOT_COUNTED if work.uncounted else Verdict.NEW
-        result.notes = work.uncounted | ({BASE_FAILS: base.error} if base.error else {})
-    else:
-        _judge_both(result, evidence)
+        return result
+    if len(results) > 1:
+        shown = f"call {results.index(result) + 1} of {len(results)}"
+        notes = {kind: detail for each in results for kind, detail in each.notes.items()}
+        result.notes = notes | result.notes | {SEVERAL_CALLS: shown}
+    if result.verdict is Verdict.VANISHED:
+        result.cause = _why_vanished(work)
+        return result
+    latest = work if work.exists else base
+    if latest.skip:
+        result.notes[SKIPPED] = latest.skip
+        if not latest.calls:
+            result.verdict = Verdict.SKIPPED
+    elif not (latest.calls or latest.error):
+        result.notes[NEVER_CALLS] = ""
+    elif base.error or (base.skip and not base.calls):
+        result.notes[BASE_FAILS] = base.error or base.skip or ""
     return result
 
 
-def _judge_both(result: Result, evidence: Evidence) -> None:
-    base, work = evidence.counted[0]
-    counted, traced = _measured(evidence.counted), _measured(evidence.traced)
+def _why_vanished(work: Outcome) -> str:
+    if work.skip:
+        return f"It is now skipped: {work.skip}"
+    if not work.exists:
+        return "It is removed or renamed."
+    return "It no longer makes a call of a benchmark fixture that the base makes."
+
+
+def _judge_call(evidence: Evidence, call: Call) -> Result:
+    base, work = call.counted[0]
+    result = Result(evidence.test, Verdict.OK, evidence.threshold)
+    result.base, result.work = _own_count(base), _own_count(work)
+    if not ran(work):
+        result.verdict = Verdict.VANISHED if ran(base) else Verdict.NOT_COUNTED
+    elif not ran(base):
+        result.verdict = Verdict.NOT_COUNTED if work.uncounted else Verdict.NEW
+        result.notes |= work.uncounted
+    else:
+        _judge_both(result, call)
+    return result
+
+
+def _judge_both(result: Result, call: Call) -> None:
+    base, work = call.counted[0]
+    counted, traced = _measured(call.counted), _measured(call.traced)
     result.notes = base.uncounted | work.uncounted | work.notes
     # A count that misses some work can still show a slowdown, unless only the base's misses it.
     if counted and (work.uncounted or not base.uncounted):

@@ -13,12 +13,13 @@ def main() -> int:
     # Only now, since pytest may itself import the project.
     import pytest
 
+    from .fixtures import StandIn
     from .plugin import Lister, Runner
 
     if plan.task != "plain":
         steadiness.steady_process()
     plugin = Lister(plan) if plan.task == "list" else Runner(plan)
-    return pytest.main(plan.arguments, plugins=[plugin])
+    return pytest.main(plan.arguments, plugins=[StandIn(), plugin])
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import gc
 import inspect
 import json
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Generator
 from dataclasses import asdict
 from pathlib import Path
@@ -15,10 +16,12 @@ import pytest
 from . import fixtures, selection, steadiness
 from .imports import stray_module
 from .meters import Bytecodes, Instructions, Meter
+from .observer import Observer
 from .records import Listing, Plan
 
 Wrapper = Generator[None, Any, Any]
 MOST_ERROR_LINES = 8
+MIN_ROUNDS = 5  # as pytest-benchmark has it
 
 # Whatever the project's settings say, each benchmark runs in this process, in the order written,
 # untraced, and with no report or verdict by the clock.
@@ -44,15 +47,18 @@ OPTIONS: dict[str, Any] = {
     "randomly_seed": 0,
     "timeout": 0,
 }
+# Once the plugins have read these, the project's own code sees them as they were given.
+SWITCHES = ["benchmark_only", "codspeed"]
 
 
-class Plugin:
+class Plugin(ABC):
     """What every run does: it collects the same tests in the same way, and keeps records."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.listing = plan, Listing()
         self.namer = selection.Namer(plan.tree, plan.numbered)
         self.names: dict[pytest.Item, str] = {}
+        self.switches: dict[str, bool] = {}
 
     def _record(self, **record: object) -> None:
         """At once, so that a crash loses nothing."""
@@ -60,8 +66,15 @@ class Plugin:
             print(json.dumps(record, default=repr), file=file)
 
     def _reason(self, report: pytest.CollectReport | pytest.TestReport) -> str:
-        """The lines that pytest marks as the error itself."""
-        lines = report.longreprtext.replace(self.plan.tree + os.sep, "").splitlines()
+        """Why it was skipped, or the lines that pytest marks as the error itself."""
+        text = report.longreprtext
+        if report.skipped and hasattr(report, "wasxfail"):
+            text = f"xfail: {report.wasxfail}".removesuffix(": ")
+        elif report.skipped and isinstance(report.longrepr, tuple):
+            text = report.longrepr[2].removeprefix("Skipped: ")
+        lines = text.replace(self.plan.tree + os.sep, "").splitlines()
+        if report.skipped:
+            return " ".join(lines) or "Skipped"
         marked = [line[1:].strip() for line in lines if line.startswith("E ")]
         return "\n".join((marked or lines[-1:])[:MOST_ERROR_LINES]) or "it failed"
 
@@ -72,6 +85,7 @@ class Plugin:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
+        self.switches = {name: getattr(config.option, name, False) for name in SWITCHES}
         vars(config.option).update(OPTIONS)
         self.listing.targets = config.args = self.plan.targets or config.args
         return (yield)
@@ -79,9 +93,13 @@ class Plugin:
     def pytest_configure(self, config: pytest.Config) -> None:
         for marker in (selection.GATE_MARKER, *selection.BENCHMARK_NAMES):
             config.addinivalue_line("markers", marker)
-        if self.plan.task != "plain" or not config.pluginmanager.has_plugin("codspeed"):
-            # Registered this late, its fixture replaces that of pytest-codspeed.
-            config.pluginmanager.register(fixtures.CodSpeedPlugin())
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        vars(session.config.option).update(self.switches)
+        fixtures.intercept(self._observe)
+
+    @abstractmethod
+    def _observe(self, call: fixtures.Call) -> Any: ...
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         steadiness.reseed(collector.name if isinstance(collector, pytest.Module) else "")
@@ -89,9 +107,11 @@ class Plugin:
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
         report = yield
+        path = os.path.relpath(collector.path, self.plan.tree)
         if report.failed:
-            file = os.path.relpath(collector.path, self.plan.tree)
-            self.listing.errors[file] = self._reason(report)
+            self.listing.errors[path] = self._reason(report)
+        elif report.skipped and selection.may_hold_benchmarks(collector.path):
+            self.listing.skips[path] = self._reason(report)
         return report
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
@@ -104,15 +124,15 @@ class Plugin:
 
 
 class Lister(Plugin):
-    """Runs only the tests that may ask for a fixture by name, and only until they do."""
+    """Runs only the tests that may get a fixture in another way, and only until they call it."""
 
-    has_asked = False
+    has_called = has_passed = False
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Wrapper:
         yield
         others = [item for item in items if not selection.has_fixture(item)]
-        doubtful = selection.may_ask_for_fixture(others, self.plan.tree) if others else []
+        doubtful = selection.may_call_fixture(others, self.plan.tree) if others else []
         whole = [item for item in others if selection.has_marker(item)]
         left_out = set(others) - {*doubtful, *whole}
         listed = {self.names[item]: item for item in items if item not in left_out}
@@ -122,6 +142,10 @@ class Lister(Plugin):
             name: selection.marked_options(item, selection.GATE_MARKER)
             for name, item in listed.items()
         }
+        dropped = self.names.keys() - set(items)
+        self.listing.deselected = sum(
+            selection.has_fixture(item) or selection.has_marker(item) for item in dropped
+        )
         self._record(listing=asdict(self.listing))
         items[:] = doubtful
 
@@ -129,21 +153,21 @@ class Lister(Plugin):
         """An import in a counted call must not pay for compiling, which users do only once."""
         compileall.compile_dir(self.plan.tree, quiet=2)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
-        value = yield
-        if fixturedef.argname == "benchmark":
-            self.has_asked = True
-            pytest.skip("it is a benchmark")
-        return value
+    def _observe(self, call: fixtures.Call) -> Any:
+        self.has_called = True
+        pytest.skip("it is a benchmark")
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.has_passed |= report.when == "call" and report.passed
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
-        name, self.has_asked = self.names[item], False
+        """A test that is skipped, or fails, has not shown that it is no benchmark."""
+        name, self.has_called, self.has_passed = self.names[item], False, False
         outcome = yield
-        if self.has_asked and name in self.listing.whole:
+        if self.has_called and name in self.listing.whole:
             self.listing.whole.remove(name)
-        elif not self.has_asked and name not in self.listing.whole:
+        elif self.has_passed and not self.has_called and name not in self.listing.whole:
             self.listing.tests.remove(name)
         self._record(listing=asdict(self.listing))
         return outcome
@@ -157,11 +181,10 @@ class Runner(Plugin):
             self.meter = Instructions(Path(plan.output))
         elif plan.task == "trace":
             self.meter = Bytecodes(Path(plan.output), Path(plan.tree))
-        self.observer = fixtures.Observer(None, 0, plan.tree, None)
-        self.is_plain = False
+        self.observer = Observer()
 
-    def pytest_sessionstart(self) -> None:
-        fixtures.intercept(lambda: None if self.is_plain else self.observer)
+    def _observe(self, call: fixtures.Call) -> Any:
+        return self.observer.observe(call)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Wrapper:
@@ -179,18 +202,20 @@ class Runner(Plugin):
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
         name, plan = self.names[item], self.plan
         rounds = selection.marked_options(item, "benchmark").get("min_rounds")
-        self.is_plain = plan.task == "plain" and name in plan.measured
-        self.observer = fixtures.Observer(
-            self.meter if name in plan.measured else None,
-            rounds or item.config.getoption("benchmark_min_rounds"),
-            plan.tree,
-            None if name in plan.unchecked else plan.values,
+        self.observer = Observer(
+            meter=self.meter if name in plan.measured else None,
+            is_plain=plan.task == "plain" and name in plan.measured,
+            min_rounds=rounds or item.config.getoption("benchmark_min_rounds", MIN_ROUNDS),
+            tree=plan.tree,
+            values=None if name in plan.unchecked else plan.values,
         )
         self._record(started=name)
         steadiness.reseed(name)
-        outcome = yield
-        self._record(finished=name, measurement=asdict(self.observer.measurement))
-        return outcome
+        timed_before = fixtures.calls_timed(item.config)
+        answer = yield
+        outcome = self.observer.close(fixtures.calls_timed(item.config) - timed_before)
+        self._record(finished=name, outcome=asdict(outcome))
+        return answer
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Item) -> None:
@@ -201,10 +226,8 @@ class Runner(Plugin):
             setattr(item, part, self.observer.whole(getattr(item, part)))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        measurement = self.observer.measurement
+        outcome = self.observer.outcome
         if report.failed:
-            measurement.error = measurement.error or self._reason(report)
-        if report.when == "call":
-            measurement.is_skipped = report.skipped
-        if report.skipped:  # a skip is an exception too, but no reason for a note
-            measurement.uncounted.clear()
+            outcome.error = outcome.error or self._reason(report)
+        elif report.skipped:
+            outcome.skip = self._reason(report)

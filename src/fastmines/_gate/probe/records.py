@@ -1,6 +1,7 @@
 """What the gate asks of a run of pytest, and what it hears back. Both travel as JSON."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 Task = Literal["list", "count", "trace", "plain"]
@@ -49,7 +50,18 @@ class Listing:
     rules: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The arguments of each test's `fastmines_gate` markers."""
     errors: dict[str, str] = field(default_factory=dict)
-    """By file."""
+    """By file or folder."""
+    skips: dict[str, str] = field(default_factory=dict)
+    """The reason for each skipped file or folder that may hold benchmarks."""
+    deselected: int = 0
+
+    def in_place_of(self, test: str) -> "Outcome":
+        """For a test that was not collected."""
+
+        def about(messages: dict[str, str]) -> str | None:
+            return next((text for path, text in messages.items() if lies_in(test, path)), None)
+
+        return Outcome(error=about(self.errors), skip=about(self.skips), exists=False)
 
 
 class Batch(NamedTuple):
@@ -64,7 +76,7 @@ class Batch(NamedTuple):
 
 @dataclass
 class Measurement:
-    """One test, in one run of pytest on one side."""
+    """One call of a benchmark fixture, or of a test that is counted whole."""
 
     batches: list[Batch] = field(default_factory=list)
     """The first call alone, then the later ones that the budget allowed."""
@@ -76,12 +88,29 @@ class Measurement:
     """Why the outline has gaps."""
     notes: Notes = field(default_factory=dict)
     uncounted: Notes = field(default_factory=dict)
-    """Why the batches, if there are any, miss the test's work."""
-    error: str | None = None
-    is_skipped: bool = True
+    """Why the batches, if there are any, miss the call's work."""
 
     def __post_init__(self) -> None:
         self.batches = [Batch(*batch) for batch in self.batches]  # JSON makes lists of them
+
+
+@dataclass
+class Outcome:
+    """One test, in one run of pytest on one side."""
+
+    calls: list[Measurement] = field(default_factory=list)
+    error: str | None = None
+    skip: str | None = None
+    """The reason, if it was skipped."""
+    exists: bool = True
+
+    def call(self, number: int) -> Measurement:
+        """Empty if it was not made."""
+        return self.calls[number] if number < len(self.calls) else Measurement()
+
+
+def lies_in(test: str, file_or_folder: str) -> bool:
+    return PurePath(file_of(test)).is_relative_to(file_or_folder)
 
 
 def file_of(test: str) -> str:

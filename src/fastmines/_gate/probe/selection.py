@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -14,6 +15,9 @@ from .records import function_of
 
 BENCHMARK_NAMES = {"benchmark", "codspeed_benchmark"}
 """Each is the name of a fixture and of a marker."""
+# Code that comes by such a fixture in another way than as an argument has a word of each set.
+_WAYS = {"getfixturevalue", "__wrapped__", "BenchmarkFixture"}
+_FIXTURES = BENCHMARK_NAMES | {"BenchmarkFixture"}
 GATE_MARKER = "fastmines_gate"
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-f]+")
 
@@ -49,13 +53,19 @@ def marked_options(item: pytest.Item, name: str) -> dict[str, Any]:
     return options
 
 
-def may_ask_for_fixture(items: list[pytest.Item], tree: str) -> list[pytest.Item]:
-    """Tests whose code leads both to `getfixturevalue` and to the name of a benchmark fixture.
+def may_hold_benchmarks(path: Path) -> bool:
+    """Of a file or folder that pytest skipped before it could look."""
+    files = path.rglob("*.py") if path.is_dir() else [path]
+    return any(b"benchmark" in file.read_bytes() for file in files)
 
-    Only running a test shows what it asks for. This spares the rest of a suite from being run.
+
+def may_call_fixture(items: list[pytest.Item], tree: str) -> list[pytest.Item]:
+    """Tests whose code leads to a benchmark fixture, and to a way of getting one.
+
+    Only running a test shows what it calls. This spares the rest of a suite from being run.
     """
     users = _users_of_words(tree)
-    asking, naming = _leading_to({"getfixturevalue"}, users), _leading_to(BENCHMARK_NAMES, users)
+    asking, naming = _leading_to(_WAYS, users), _leading_to(_FIXTURES, users)
     words = {item: set(_words_of_test(item)) for item in items if isinstance(item, pytest.Function)}
     return [item for item in words if words[item] & asking and words[item] & naming]
 
