@@ -39,8 +39,9 @@ def test_a_test_that_lacks_one_is_told_which(tmp_path):
     tests = [f"def test_{at}(benchmark): {case}" for at, case in enumerate(CASES)]
     source = "\n".join(["import os, pytest", "from pathlib import Path", *tests])
     _, found = shop_with(tmp_path, {"tests/test_it.py": source}).verdicts()
-    hints = [[note for note in test["notes"] if ADVICE in note] for test in found.values()]
-    assert hints == [[f"{ADVICE} {file}"] if file else [] for file in CASES.values()]
+    for test, file in zip(found.values(), CASES.values(), strict=True):
+        notes = " ".join(test["notes"])
+        assert (ADVICE in notes) == bool(file) == (f"lacks {file}." in notes), notes
 
 
 @pytest.mark.parametrize(

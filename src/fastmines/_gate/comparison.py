@@ -209,7 +209,10 @@ class _Inquiry:
             result.notes[UNCONFIRMED] = ""
         message = work.error or work.skip
         if message and (file := ignored.lacked_file(self.sides[1], message, test)):
-            result.notes[ignored.ADVICE] = str(file)
+            if result.cause:
+                result.cause += f"\nIt lacks {file}. {ignored.ADVICE}"
+            else:
+                result.notes[ignored.ADVICE] = f"it lacks {file}."
         return result
 
     def _keep_profiles(self, folder: Path) -> None:
