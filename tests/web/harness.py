@@ -97,6 +97,15 @@ def field(page, name):
     return page.get_by_role("spinbutton", name=name)
 
 
+def box(page):
+    return page.get_by_label("Paste a position")
+
+
+def centre(page, row, col):
+    place = cell(page, row, col).bounding_box()
+    return {"x": place["x"] + place["width"] / 2, "y": place["y"] + place["height"] / 2}
+
+
 def marked(page, mark):
     return page.locator(f"#board .{mark}").evaluate_all(
         "all => all.map(cell => cell.ariaLabel.match(/\\d+/g).slice(0, 2).map(n => n - 1))"

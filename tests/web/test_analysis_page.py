@@ -10,8 +10,10 @@ from tests.web.harness import (
     FLOODED,
     RECORDED_CLICKS,
     RECORDED_LAYOUT,
+    box,
     button,
     cell,
+    centre,
     drop,
     field,
     marked,
@@ -30,19 +32,10 @@ def path():
     return "analyse.html"
 
 
-def box(page):
-    return page.get_by_label("Paste a position")
-
-
 def load(page, text):
     paste(page, text)
     expect(box(page)).to_have_value(text)
     return shown(page)
-
-
-def centre(page, row, col):
-    place = cell(page, row, col).bounding_box()
-    return {"x": place["x"] + place["width"] / 2, "y": place["y"] + place["height"] / 2}
 
 
 def test_a_drawn_position_is_analysed_at_each_edit_and_kept(page):
@@ -129,11 +122,13 @@ def test_a_file_that_cannot_be_read_says_why_and_takes_nothing_away(page, tmp_pa
     expect(alert).to_contain_text("row 1, column 2")
     expect(alert.get_by_role("button")).to_have_count(0)  # that cell is not on the board
     os.utime(file, (0, 0))
-    button(page, "Read a.txt again").click()
+    button(page, "Read").click()
     expect(alert).to_contain_text("has changed since it was opened")
     button(page, "Close this message").click()
     expect(alert).to_be_empty()
     expect(box(page)).to_have_value(text)
+    box(page).press("End")
+    box(page).press("Enter")
     button(page, "Read").click()
     expect(cell(page, 0, 1)).to_have_text("33")
 
@@ -167,6 +162,81 @@ def test_a_paste_that_is_meant_for_its_field_stays_there(page):
     paste(page, "🚩")
     expect(page.get_by_role("gridcell")).to_have_count(4)
     assert shown(page) == "1##F"
+
+
+def test_read_takes_what_was_given_last(page, tmp_path):
+    load(page, "3x1x1\n1HH\n")
+    cell(page, 0, 2).click(button="right")
+    (file := tmp_path / "a.txt").write_text("1q\nqq\n")
+    drop(page, file)
+    expect(page.get_by_role("alert")).to_contain_text("Marks")
+    expect(page.get_by_text("Read takes a.txt")).to_be_visible()
+    page.get_by_label("Marks").fill("q=hidden")
+    button(page, "Read").click()
+    assert shown(page) == "1###"
+    expect(box(page)).to_have_value("")  # so that after a reload, too, the old paste is not read
+    button(page, "Undo").click()
+    assert shown(page) == "1#F"
+    button(page, "Read").click()
+    assert shown(page) == "1##"
+
+
+@pytest.mark.parametrize(
+    "touch",
+    [
+        lambda page: button(page, "Clear").click(),
+        lambda page: cell(page, 4, 4).click(),
+        lambda page: field(page, "Rows").fill("5"),
+        lambda page: page.get_by_label("Flags are mines").check(),
+        lambda page: (field(page, "Mines").fill("3"), button(page, "Undo").click()),
+    ],
+    ids=["clear", "draw", "resize", "trust", "undo"],
+)
+def test_the_examples_total_is_never_kept(page, touch):
+    touch(page)
+    page.reload()
+    load(page, "1##\n###\n")
+    expect(field(page, "Mines")).to_have_value("")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_paste_goes_on_from_what_was_typed_in_the_box(page, reloads):
+    box(page).press_sequentially("Mines: 5\n")
+    if reloads:
+        page.reload()
+    box(page).press("Control+End")
+    paste(page, "1###\n####\n####\n")
+    expect(field(page, "Mines")).to_have_value("5")
+    expect(box(page)).to_have_value("Mines: 5\n1###\n####\n####\n")
+    assert shown(page) == "1" + "#" * 11
+    assert load(page, "2###\n####\n") == "2#######"  # once it has been read, a paste replaces it
+
+
+def test_an_outlook_is_explained_where_one_is_shown(page):
+    explanation = page.get_by_text("is not the chance to win")
+    expect(page.locator("#candidates tbody tr").first).to_contain_text("outlook 0.")
+    expect(explanation).to_be_visible()
+    load(page, "4x2x2\n1HHH\nHHHH\n")
+    expect(page.locator("#candidates tbody tr").first).to_contain_text("to win")
+    expect(explanation).to_be_hidden()
+
+
+def test_a_tab_without_a_game_says_why(page):
+    why = page.get_by_text("Each tab has its own game")
+    expect(button(page, "From my game")).to_be_disabled()
+    expect(why).to_be_visible()
+    page.get_by_role("link", name="Play").click()
+    expect(page.get_by_role("gridcell")).to_have_count(18)
+    page.get_by_role("link", name="Analyse").click()
+    expect(button(page, "From my game")).to_be_enabled()
+    expect(why).to_be_hidden()
+
+
+def test_a_review_says_when_a_guess_came_and_that_it_was_in_a_chord(page):
+    clicks = [("open", (0, 0)), ("flag", (1, 1)), ("chord", (0, 0)), ("open", (1, 3))]
+    paste(page, played(["....", ".*.*"], clicks).decode())
+    expect(page.locator("#message")).to_contain_text("At 2.00 s, row 1, column 2 in a chord at")
 
 
 def test_undo_and_redo_go_by_whole_gestures(page):

@@ -1,11 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from fastmines import deal
 from tests.formats.replays import played
 from tests.web.harness import (
     RECORDED_CLICKS,
     RECORDED_LAYOUT,
     axe_script,
+    box,
     button,
     cell,
     expect_in_view,
@@ -16,6 +18,7 @@ from tests.web.harness import (
 pytestmark = pytest.mark.slow
 
 PHONE = {"width": 320, "height": 568}
+TALL_PHONE = {"width": 390, "height": 664}
 SIDEWAYS = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 HIDDEN_NOTICE = "notices.scrollHeight - notices.clientHeight"
 VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
@@ -40,6 +43,7 @@ def test_messages_stay_in_view_and_never_move_the_board(page, address, width, he
     cell(page, 3, 3).click()
     page.get_by_role("button", name="Link").click()
     check("#link")
+    page.keyboard.press("Escape")
     page.keyboard.press("h")
     check("#message:has-text('row')")
     if width > 1000:
@@ -73,7 +77,50 @@ def test_on_a_large_board_what_a_message_names_is_brought_into_view(page, addres
         "cell => { cell.click(); scroller.scrollTo(0, 0); }"
     )
     expect(page.locator("#message")).to_contain_text("Needless")
+    expect_in_view(page.locator("#board .exploded"))
+
+
+def test_a_loss_leaves_the_mine_where_it_is_and_a_new_game_starts_at_its_corner(page, address):
+    page.set_viewport_size(TALL_PHONE)
+    page.goto(f"{address}?preset=expert&seed=1&start=0,0")
+    shown(page)
+    layout = deal("expert", seed=1, first_click="opening", start=(0, 0))
+    mine = cell(page, int(layout[:, 22].argmax()), 22)
+    mine.evaluate("cell => cell.scrollIntoView({ block: 'center', inline: 'center' })")
+    mine.click()
+    place = mine.bounding_box()
+    expect(page.locator("#message")).to_contain_text("was proved safe")
+    expect_in_view(mine)
+    assert mine.bounding_box() == place
+    page.keyboard.press("n")
+    assert set(shown(page)) == {"#"}
+    assert page.evaluate("[scroller.scrollLeft, scroller.scrollTop]") == [0, 0]
+
+
+@pytest.mark.parametrize("path", ["analyse.html"])
+@pytest.mark.parametrize("size", [PHONE, TALL_PHONE], ids=["small", "tall"])
+def test_on_a_phone_the_notes_and_the_steps_stay_in_view_with_the_answer(page, size):
+    def load(text):
+        box(page).focus()  # which scrolls to it
+        paste(page, text)
+        expect(box(page)).to_have_value(text)
+        shown(page)
+
+    page.set_viewport_size(size)
+    page.get_by_label("Marks").fill("q=hidden")
+    load("30x16x99\n" + ("H" * 30 + "\n") * 16)
+    load("0" + "q" * 15 + "\n" + ("q" * 16 + "\n") * 15)
+    for words in ("Mines stays at 99", "read with the marks q=hidden"):
+        expect(page.get_by_text(words)).to_be_in_viewport(ratio=1)
     expect_in_view(page.locator("#board .proved"))
+    load(played(RECORDED_LAYOUT, RECORDED_CLICKS).decode())
+    for mark in ("played", "played", "exploded"):
+        for name in ("Previous", "Next"):
+            expect_in_view(button(page, name))
+        expect(page.get_by_role("combobox", name="Guess")).to_be_in_viewport(ratio=1)
+        expect_in_view(page.locator(f"#board .{mark}"))
+        button(page, "Next").dispatch_event("click")
+        shown(page)
 
 
 def test_an_answer_is_brought_into_view_unless_the_user_is_drawing(page, address):

@@ -137,7 +137,7 @@ def test_links_and_new_games_leave_the_old_game_within_reach(page, address):
     cell(page, 0, 0).click()
     shown(page)
     page.goto(f"{address}?first_click=corner")
-    expect(page.get_by_role("alert")).to_contain_text("does not work. First click must be")
+    expect(page.get_by_role("alert")).to_contain_text("does not work")
     assert shown(page) == FLOODED
     page.goto(f"{address}?preset=beginner")
     assert shown(page) == "#" * 81
@@ -147,6 +147,38 @@ def test_links_and_new_games_leave_the_old_game_within_reach(page, address):
     expect(page.locator("#message")).to_contain_text("Back returns to your last game")
     page.go_back()
     expect(cell(page, 0, 3)).to_have_text("1")
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("rows=9&cols=", "its size or its number of mines is missing or impossible"),
+        ("rows=9&cols=9&mines=100", "its size or its number of mines is missing or impossible"),
+        ("preset=expert&seed=1&first_click=ope", "its seed or its rules cannot be read"),
+        ("preset=expert&seed=1&start=1", "its first click is not a cell of its board"),
+        ("preset=expert&seed=1&start=16,0", "its first click is not a cell of its board"),
+        ("rows=2&cols=2&mines=1&no_guess=1&seed=1&start=0,0", "no such game can be dealt"),
+        ("file=123&start=0,0", "a game from a file, which this server lacks"),
+    ],
+)
+def test_a_broken_link_is_explained_in_a_players_words(page, address, query, cause):
+    page.goto(f"{address}?{query}")
+    expect(page.get_by_role("alert")).to_contain_text(cause)
+
+
+def test_the_page_gives_the_whole_command_and_plays_a_restarted_servers_file(page, tmp_path):
+    (file := tmp_path / "my layout.txt").write_text(LAYOUT)
+    with serving() as (address, _):
+        page.goto(address)
+        assert shown(page) == "#" * 81
+    port = urlsplit(address).port
+    command = f"run: fastmines play --port {port} --no-browser"
+    expect(page.get_by_role("alert")).to_contain_text(command)
+    with serving("--port", port, file):
+        expect(page.get_by_role("alert")).to_contain_text("the server was restarted")
+        button(page, "New game").click()
+        expect(page.locator("#message")).to_contain_text("3×6 with 3 mines, from the file.")
+    expect(page.get_by_role("alert")).to_contain_text(f"{command} '{file}'")
 
 
 def test_a_file_game_says_what_it_cannot_promise(page):
@@ -171,8 +203,7 @@ def test_a_file_game_says_what_it_cannot_promise(page):
 def test_a_hint_tells_a_wrong_flag_and_a_guess(page, address):
     cell(page, 0, 0).click()
     cell(page, 0, 5).click(button="right")
-    page.get_by_role("button", name="Link").click()
-    page.get_by_label("Link to this game").press("h")
+    page.keyboard.press("h")
     expect(page.locator("#message")).to_contain_text("The flag at row 1, column 6 is wrong")
     expect(cell(page, 0, 5)).to_have_class("flag proved")
     page.goto(f"{address}?rows=2&cols=2&mines=1&start=0,0")

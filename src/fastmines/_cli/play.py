@@ -1,11 +1,16 @@
 import argparse
 import errno
+import os
+import shlex
 import socket
+import subprocess
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
 
 from fastmines._cli.common.input import FILE_HELP, add_format_option, reading
+from fastmines._cli.common.output import printable
 from fastmines._core.checks import whole_number
 from fastmines._core.extras import needs_extra
 from fastmines._core.types import Cell, Layout
@@ -48,14 +53,25 @@ def _listen(port: int) -> socket.socket:
     return listener
 
 
+def _command(port: int) -> str:
+    """The one that was given, with the port that the open pages use."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--port")
+    name, *others = parser.parse_known_args(sys.argv[1:])[1] or ["play"]
+    own_port = [] if port == PORT else ["--port", str(port)]
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return printable(join(["fastmines", name, *own_port, *others]))
+
+
 def run(arguments: argparse.Namespace) -> int:
     with needs_extra("web"):
         from fastmines._web.app import make_app
         from fastmines._web.server import Server
 
-    app = make_app(*_game(arguments)) if arguments.file else make_app()
+    layout, start = _game(arguments) if arguments.file else (None, None)
     with _listen(arguments.port) as listener, suppress(KeyboardInterrupt):
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        port = listener.getsockname()[1]
+        app, address = make_app(layout, start, _command(port)), f"http://{HOST}:{port}/"
         print(f"Playing at {address} (Ctrl-C stops the server)", flush=True)
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -20,6 +20,7 @@ from fastmines._core.types import Cell, Layout
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._web import files, positions
 from fastmines._web.guards import OwnPageOnly, json_body, limited_body, refusal
+from fastmines._web.refusals import Refusal
 from fastmines._web.sessions import MOST_SIDE, Json, Session, Sessions, fingerprint
 from fastmines._web.work import CancelAbandoned, Hangups, in_thread
 from fastmines.errors import BadInput
@@ -40,9 +41,10 @@ HINT_THREADS = 8
 class Api:
     """The engine runs in threads, and a hint works on a copy, so no move waits for one."""
 
-    def __init__(self, file_layout: Layout | None, file_start: Cell | None = None) -> None:
+    def __init__(self, file_layout: Layout | None, file_start: Cell | None, command: str) -> None:
         self.file_layout, self.file_start, self.sessions = file_layout, file_start, Sessions()
         self.run = secrets.token_hex(8)  # tells a page that its server was restarted
+        self.command = command  # which starts it again
         self.hint_turns = asyncio.Semaphore(HINT_THREADS)
         self.move_locks: WeakKeyDictionary[Session, asyncio.Lock] = WeakKeyDictionary()
         self.hint_locks: WeakKeyDictionary[Session, asyncio.Lock] = WeakKeyDictionary()
@@ -76,7 +78,8 @@ class Api:
         presets = {name: vars(spec) for name, spec in PRESETS.items()}
         file = None if self.file_layout is None else fingerprint(self.file_layout)
         limits = {"most_side": MOST_SIDE, "most_file_bytes": files.MOST_FILE_BYTES}
-        return JSONResponse({"presets": presets, "file": file, "run": self.run, **limits})
+        server = {"file": file, "run": self.run, "command": self.command}
+        return JSONResponse({"presets": presets, **server, **limits})
 
     async def create(self, request: Request) -> Response:
         make = partial(Session, await json_body(request), self.file_layout, self.file_start)
@@ -137,7 +140,7 @@ def _file_route(path: Path) -> Route:
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, error.headers)
-    if isinstance(error, positions.Conflict):
+    if isinstance(error, Refusal):
         return refusal(400, str(error), **error.details)
     return refusal(400, str(error))
 
@@ -147,8 +150,12 @@ async def _own_up(request: Request, error: Exception) -> Response:
     return refusal(500, "this is a bug in fastmines: the server's terminal has the details")
 
 
-def make_app(file_layout: Layout | None = None, file_start: Cell | None = None) -> Starlette:
-    api = Api(file_layout, file_start)
+def make_app(
+    file_layout: Layout | None = None,
+    file_start: Cell | None = None,
+    command: str = "fastmines play",
+) -> Starlette:
+    api = Api(file_layout, file_start, command)
     routes = [
         Route("/api/options", api.options),
         Route("/api/games", api.create, methods=["POST"]),

@@ -4,6 +4,7 @@ import numpy as np
 
 from fastmines._core.types import View
 from fastmines._web.advice import STRATEGY, advice_from, candidates_from, evidence
+from fastmines._web.refusals import Refusal
 from fastmines._web.sessions import LETTERS, MOST_SIDE, Json, check_playable, spelled
 from fastmines.errors import ImpossiblePosition, WrongValue
 from fastmines.solver import analyze
@@ -12,13 +13,11 @@ from fastmines.views import EXPLODED
 MOST_POSITION_BYTES = MOST_SIDE**2 + 1024
 
 
-class Conflict(WrongValue):
-    """An impossible position in the page's words. The page marks what the `details` name."""
-
-    def __init__(self, error: ImpossiblePosition, view: View) -> None:
-        numbers = evidence(view, error.cells, error.total)
-        super().__init__(f"no layout fits {numbers}" if error.cells else str(error))
-        self.details: Json = {"cell": error.cell, "cells": error.cells, "total": error.total}
+def _conflict(error: ImpossiblePosition, view: View) -> Refusal:
+    """An impossible position in the page's words. The page marks what the details name."""
+    numbers = evidence(view, error.cells, error.total)
+    reason = f"no layout fits {numbers}" if error.cells else str(error)
+    return Refusal(reason, cell=error.cell, cells=error.cells, total=error.total)
 
 
 def as_position(view: View, mines: int | None) -> Json:
@@ -40,5 +39,5 @@ def advise(position: Json) -> Json:
     try:
         analysis = analyze(view, mines, strategy=strategy, trust_flags=trust)
     except ImpossiblePosition as error:
-        raise Conflict(error, view) from None
+        raise _conflict(error, view) from None
     return advice_from(analysis) | {"candidates": candidates_from(analysis)}

@@ -21,6 +21,7 @@ from fastmines._kernel.base.arguments import checked_cell
 from fastmines._kernel.base.stopping import StopFlag
 from fastmines._web import dealing
 from fastmines._web.advice import STRATEGY, advice_from, review_of
+from fastmines._web.refusals import Refusal, about
 from fastmines.errors import WrongValue
 from fastmines.game import Game
 from fastmines.grids import count_adjacent
@@ -60,12 +61,15 @@ def _spec(settings: Json) -> Spec:
 
 
 def _new_game(settings: Json) -> Game:
-    spec, seed = _spec(settings), settings.get("seed")
+    with about("board"):
+        spec = _spec(settings)
+    seed, no_guess = settings.get("seed"), settings.get("no_guess", False)
     if isinstance(seed, str) and seed.isdecimal():  # JavaScript's numbers are too short for a seed
         seed = int(seed)
     has_room = spec.mines <= room_beside_opening(spec)
     first_click = settings.get("first_click", "opening" if has_room else "safe")
-    return Game(spec, seed=seed, first_click=first_click, no_guess=settings.get("no_guess", False))
+    with about("dealing"):
+        return Game(spec, seed=seed, first_click=first_click, no_guess=no_guess)
 
 
 class Session:
@@ -81,7 +85,8 @@ class Session:
             raise WrongValue(f"{min(unknown)!r:.40} is not a setting")
         self.file = None if file_layout is None else fingerprint(file_layout)
         if settings.get("file", self.file) != self.file:
-            raise WrongValue("this game needs its layout's file: start the server with that file")
+            reason = "this game needs its layout's file: start the server with that file"
+            raise Refusal(reason, part="file")
         if file_layout is not None and (not settings or "file" in settings):
             self.game = Game.from_layout(file_layout)
             if file_start is not None:
@@ -97,7 +102,9 @@ class Session:
         self.moves = 0
         self.before_loss: View | None = None
         if "start" in settings:
-            self.move("open", settings["start"], flag)
+            with about("start"):
+                start = checked_cell(settings["start"], *self.game.spec.shape)
+            self.move("open", start, flag)
             self.started = self.ended = 0.0  # the clock waits for the player
         elif self.deck and self.deck.no_guess:  # refuse now, while the player has the old game
             surest = self.deck._replace(no_guess=REPAIR) if self.may_repair else self.deck

@@ -12,15 +12,14 @@ import { Undoable } from "./undo.js";
 // A draft is all that the user has put in. Undo takes back any of it, and a reload keeps it.
 const BLANK = {
   position: { rows: 9, cols: 9, mines: 10, cells: "#".repeat(81) }, // as the server takes it
+  hasExampleTotal: true, // which a position that gives none must not inherit
   text: "",
+  isTyped: false, // the text has typing that has not been read
   marks: "",
   notes: [], // on how the position was read
   review: null,
   at: 0, // in the review
 };
-
-// The blank position's total is only an example, and a position that gives none must not inherit it.
-const isUntouched = (position) => position === BLANK.position;
 
 const NO_TOTAL = "With no total, every layout that fits counts once. Fill in Mines for a real game’s odds.";
 
@@ -34,10 +33,13 @@ const drafts = new Undoable({ ...BLANK, ...JSON.parse(sessionStorage.getItem("dr
 let shown = null; // the position on the board
 let isAnalysing = false;
 let shouldPoint = false; // at the cells of the next answer
-let lastFile = null;
+let lastFile = null; // unless the user has given something else since
 let lastLoad = null;
 
 // Showing
+
+// For an answer that marks no cell: the mine that was hit, or else the cursor.
+const placeOfInterest = () => board.placeOf(shown.cells.includes("X") ? shown.cells.indexOf("X") : board.cursor);
 
 // One request at a time, and only the latest position's answer is shown.
 async function analyse() {
@@ -49,7 +51,7 @@ async function analyse() {
   const marked = (isFault ? drawFault : drawAdvice)(board, shown, answer, momentShown(drafts.present));
   fields.mines.ariaInvalid = isFault && answer.status === 400 && answer.details.total !== false;
   const { scrollY } = window;
-  if (shouldPoint) board.bringIntoView(marked);
+  if (shouldPoint) board.bringIntoView(marked.length ? marked : [placeOfInterest()]);
   if (drafts.gesture instanceof Element) scrollTo(0, scrollY); // a field that is being typed in stays in view
   isAnalysing = shouldPoint = false;
 }
@@ -59,27 +61,16 @@ function notesOn({ position, notes }) {
   return [...notes, ...standing].filter(Boolean).join(" ");
 }
 
-// A value that differs from the default is the user's own typing, which a paste may add to.
-function fill(field, value) {
-  field.value = value;
-  field.defaultValue = field.value;
-}
-
-// The blank position is not stored, so that it is still known for what it is after a reload.
-function store(draft) {
-  const position = isUntouched(draft.position) ? undefined : draft.position;
-  sessionStorage.setItem("draft", JSON.stringify({ ...draft, position }));
-}
-
 // The field that is being typed in is left as it is.
 function show(typing = null) {
   const draft = drafts.present;
   const { position } = draft;
-  store(draft);
+  sessionStorage.setItem("draft", JSON.stringify(draft));
   for (const name of ["rows", "cols", "mines", "text", "marks"]) {
     const [field, value] = [fields[name], `${{ ...draft, ...position }[name] ?? ""}`];
-    if (field !== typing && field.value !== value) fill(field, value);
+    if (field !== typing && field.value !== value) field.value = value;
   }
+  fields.text.toggleAttribute("data-typed", draft.isTyped);
   fields.trust_flags.checked = Boolean(position.trust_flags);
   byId("undo").disabled = !drafts.past.length;
   byId("redo").disabled = !drafts.future.length;
@@ -152,6 +143,7 @@ function turnTo(at) {
 
 function travel(direction) {
   drafts[direction]();
+  keepFile(null);
   complain(null);
   show();
 }
@@ -161,10 +153,12 @@ function travel(direction) {
 // A position that has numbers is there to be checked, and a click should not write over them.
 const chooseBrush = () => (brush.value = /[0-8]/.test(shown.cells) ? "select" : "1");
 
-function adopt({ position, notes = [], review = null, text = drafts.present.text }, gesture) {
-  const kept = position.mines === null && !isUntouched(shown) ? shown.mines : null;
+// A position that did not come as text empties the box, or Read would bring an older one back.
+function adopt({ position, notes = [], review = null, text = "" }, gesture) {
+  const kept = position.mines === null && !drafts.present.hasExampleTotal ? shown.mines : null;
   if (kept !== null) notes = [...notes, `It gives no total, so Mines stays at ${kept}.`];
-  reshape({ ...position, mines: position.mines ?? kept }, gesture, { notes, review, text, at: 0 });
+  const rest = { hasExampleTotal: false, text, isTyped: false, notes, review, at: 0 };
+  reshape({ ...position, mines: position.mines ?? kept }, gesture, rest);
   chooseBrush();
   if (shown.mines === null) fields.mines.focus({ preventScroll: true });
 }
@@ -180,15 +174,18 @@ async function load(coming) {
   }
 }
 
-// Text goes in the box at once, where it can be corrected. A file leaves the box alone.
+function keepFile(file) {
+  lastFile = file;
+  byId("last-file").hidden = !file;
+  byId("last-file").textContent = file ? `Read takes ${file.name} again, until you change the text above.` : "";
+}
+
+// Text goes in the box at once, where it can be corrected.
 function take(source, notes = []) {
-  const coming = readSource(source, drafts.present.marks, notes);
-  if (fitsBox(source)) {
-    edit({ text: source }, coming);
-    fill(fields.text, source);
-  }
-  lastFile = source instanceof File ? source : null;
-  Object.assign(byId("again"), { hidden: !lastFile, textContent: `Read ${lastFile?.name} again` });
+  const withText = (reading) => (fitsBox(source) ? { ...reading, text: drafts.present.text } : reading);
+  const coming = readSource(source, drafts.present.marks, notes).then(withText);
+  if (fitsBox(source) && source !== drafts.present.text) edit({ text: source, isTyped: false }, coming);
+  keepFile(source instanceof File ? source : null);
   busyWith(load(coming));
 }
 
@@ -211,14 +208,18 @@ watchServer(({ trouble, options }) => {
 fields.rows.addEventListener("input", resize);
 fields.cols.addEventListener("input", resize);
 fields.mines.addEventListener("input", ({ target: field }) => {
-  reshape({ mines: field.value ? field.valueAsNumber : null }, field);
+  if (field.validity.badInput) return complain(new Error("Mines must be a whole number, or empty."));
+  reshape({ mines: field.value ? field.valueAsNumber : null }, field, { notes: [], hasExampleTotal: false });
 });
 fields.trust_flags.addEventListener("change", () => reshape({ trust_flags: fields.trust_flags.checked }, null, {}));
 fields.marks.addEventListener("input", () => edit({ marks: fields.marks.value }, fields.marks));
 fields.text.addEventListener("input", ({ inputType }) => {
-  edit({ text: fields.text.value }, fields.text);
+  const isPasted = inputType?.startsWith("insertFrom");
+  const isTyped = Boolean(fields.text.value) && (drafts.present.isTyped || !isPasted);
+  edit({ text: fields.text.value, isTyped }, fields.text);
+  keepFile(null);
   if (inputType === "insertLineBreak") drafts.endGesture();
-  if (inputType?.startsWith("insertFrom")) take(fields.text.value);
+  if (isPasted) take(fields.text.value);
 });
 for (const form of [byId("position"), byId("source")]) {
   form.addEventListener("focusout", ({ target }) => {
@@ -232,17 +233,18 @@ byId("clear").addEventListener("click", () => {
   reshape({ cells: "#".repeat(shown.cells.length) }, null, { notes: [], review: null });
   chooseBrush();
 });
-byId("from-game").hidden = !sessionStorage.getItem("game");
-byId("from-game").addEventListener("click", () => busyWith(load(readGame(sessionStorage.getItem("game")))));
+byId("no-game").hidden = Boolean(sessionStorage.getItem("game"));
+byId("from-game").disabled = !sessionStorage.getItem("game");
+byId("from-game").addEventListener("click", () => {
+  keepFile(null);
+  busyWith(load(readGame(sessionStorage.getItem("game"))));
+});
 byId("choose").addEventListener("click", () => fields.file.click());
 fields.file.addEventListener("change", () => {
   if (fields.file.files[0]) take(fields.file.files[0]);
   fields.file.value = ""; // so that the same file can be chosen again
 });
-byId("source").addEventListener("submit", ({ submitter }) => {
-  const wantsFile = lastFile && (submitter === byId("again") || !fields.text.value);
-  take(wantsFile ? lastFile : fields.text.value);
-});
+byId("source").addEventListener("submit", () => take(lastFile ?? fields.text.value));
 document.addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("keydown", (event) => {
   const direction = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key?.toLowerCase()];

@@ -9,7 +9,6 @@ export class RequestError extends Error {
 }
 
 export const EXPIRED = "This game has expired: the server was restarted, or has had too many games since.";
-const GONE = "The server is gone. Run “fastmines play” again.";
 const FROZEN = "The server is not answering. This page goes on when it does.";
 const PULSE_MS = 1000;
 const PATIENT_PULSES = 8;
@@ -17,8 +16,10 @@ const PATIENT_PULSES = 8;
 let report = () => {};
 let trouble = "";
 let run = null; // differs each time that the server is started
+let command = `fastmines play --port ${location.port}`; // until the server tells its own
 let pending = 0;
 
+const gone = () => `The server is gone. To start it again, run: ${command}`;
 const pause = () => new Promise((resolve) => setTimeout(resolve, PULSE_MS));
 
 // The server words a reason as a clause, which may start with the name of a setting.
@@ -48,8 +49,8 @@ export async function request(path, body) {
     pending--;
   }
   if (response.status === 503) {
-    note(GONE);
-    throw new RequestError(GONE, 0);
+    note(gone());
+    throw new RequestError(trouble, 0);
   }
   if (response.status === 404) throw new RequestError(EXPIRED, 404);
   if (!response.ok) throw new RequestError(sentence(answer.error), response.status, answer);
@@ -61,7 +62,7 @@ function note(found, options = null) {
   const isNewRun = options && options.run !== run;
   if (found === trouble && !isNewRun) return;
   trouble = found;
-  if (isNewRun) run = options.run;
+  if (isNewRun) ({ run, command } = options);
   report({ trouble, options: isNewRun ? options : null });
 }
 
@@ -74,7 +75,7 @@ export async function checkServer() {
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
   clearInterval(timer);
-  note(options ? "" : GONE, options);
+  note(options ? "" : gone(), options);
   return !trouble;
 }
 

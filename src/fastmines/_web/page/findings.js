@@ -4,7 +4,8 @@ import { suggesting } from "./board.js";
 import { say } from "./notices.js";
 import { cellButton, counted, ESTIMATES, named, suggestion } from "./wording.js";
 
-const SCORES = { endgame: "to win", "narrow search": "to win, at least", safety: "safe" };
+// The scores that are chances. The others are outlooks.
+const CHANCES = { endgame: "to win", "narrow search": "to win, at least", "forced guess": "safe", safety: "safe" };
 
 const byId = (id) => document.getElementById(id);
 const percent = (chance) => `${(chance * 100).toFixed(1)}%`;
@@ -14,7 +15,7 @@ function drawCandidates(candidates) {
     const row = document.createElement("tr");
     const place = row.insertCell().appendChild(cellButton(cell, `${cell[0] + 1}, ${cell[1] + 1}`));
     place.setAttribute("aria-label", `${place.textContent}: go to ${named(cell)}`);
-    const figure = basis in SCORES ? `${percent(score)} ${SCORES[basis]}` : `${score.toFixed(3)} over ${basis}`;
+    const figure = basis in CHANCES ? `${percent(score)} ${CHANCES[basis]}` : `outlook ${score.toFixed(3)} over ${basis}`;
     const notes = `${forced ? ", forced 50/50" : ""}${silent ? ", tells nothing" : ""}`;
     for (const text of [percent(risk), progress === null ? "–" : percent(progress), figure + notes]) {
       row.insertCell().textContent = text;
@@ -23,6 +24,7 @@ function drawCandidates(candidates) {
   });
   byId("candidates").tBodies[0].replaceChildren(...rows);
   byId("guesses").hidden = !rows.length;
+  byId("outlook").hidden = candidates.every(({ basis }) => basis in CHANCES);
 }
 
 // Returns the places that it marked. A review's `moment` has its own say, in place of the suggestion.

@@ -16,7 +16,7 @@ function line(from, to) {
 
 // `drag(places, stroke)` is called for each stretch of a drag, all with the same `stroke`.
 export function listenToPointer(board, play, drag = null) {
-  let press = null;
+  let press = null; // one that `isIdle` makes no move, however it goes on
   const cellOf = (event) => event.target.closest("[role=gridcell]");
   const stopWaiting = () => clearTimeout(press?.timer);
 
@@ -35,12 +35,24 @@ export function listenToPointer(board, play, drag = null) {
   // A long press or a chord is followed by a context menu or a click, which must not act again.
   function actOnce(kind, cell) {
     stopWaiting();
-    if (cell && !press?.hasActed) play(kind, select(cell));
+    if (cell && !press?.hasActed && !press?.isIdle) play(kind, select(cell));
     if (press) press.hasActed = true;
   }
 
+  // A second finger, wherever it lands, makes a pinch of the press.
+  document.addEventListener("pointerdown", (event) => {
+    if (event.isPrimary) return;
+    stopWaiting();
+    press = { isIdle: true };
+  });
   board.element.addEventListener("pointerdown", (event) => {
     stopWaiting();
+    const panel = document.querySelector(":popover-open");
+    if (panel) {
+      panel.hidePopover();
+      press = { isIdle: true };
+      return;
+    }
     press = { x: event.clientX, y: event.clientY, hasActed: false, isChord: false };
     const [cell, isMouse] = [cellOf(event), event.pointerType === "mouse"];
     if (!isMouse && event.button === 0) press.timer = setTimeout(actOnce, LONG_PRESS_MS, "flag", cell);
@@ -51,7 +63,7 @@ export function listenToPointer(board, play, drag = null) {
   board.element.addEventListener("mousedown", (event) => {
     if (event.button !== MIDDLE && event.buttons !== LEFT_AND_RIGHT) return;
     event.preventDefault(); // the middle button would scroll
-    press = { hasActed: false, isChord: true };
+    press = { hasActed: false, isChord: true, isIdle: press?.isIdle };
   });
   board.element.addEventListener("mouseup", (event) => {
     if (!press?.isChord) return;

@@ -36,7 +36,7 @@ function fail(error) {
 const hasBegun = () => /[0-8X]/.test(state.cells);
 
 function introduction() {
-  const parts = [`${state.rows}×${state.cols} with ${counted(state.mines, "mine")}.`];
+  const parts = [`${state.rows}×${state.cols} with ${counted(state.mines, "mine")}${state.file ? ", from the file" : ""}.`];
   if (state.no_guess) parts.push("No guess is needed.");
   if (state.no_guess === "repair") parts.push("Mines were moved to make it so.");
   if (state.file && !hasBegun()) parts.push("The file fixes them, so the first click can hit one. Hint shows a safe start.");
@@ -81,7 +81,7 @@ function marks() {
 // Shows the cells that a hint or a verdict speaks of.
 function point() {
   const marked = Object.values(marks()).flat();
-  if (state.status === "lost") board.bringIntoView([...marked, advice.cell, ...advice.wrong_flags]);
+  if (state.status === "lost") board.bringIntoView([advice.cell, ...advice.wrong_flags, ...marked]);
   if (!wantsHint) return;
   board.goTo(advice.best);
   board.bringIntoView(marked);
@@ -139,9 +139,9 @@ function adopt(game, keepLast = false) {
   byId("sharing").hidePopover();
   show(game);
   // On a board larger than the screen, a game in progress could look like a new one.
-  const place = game.last ?? game.starts?.[0];
-  const cursor = board.setCursor(place ?? [0, 0]);
-  if (place) board.centreOn(place);
+  const place = game.last ?? game.starts?.[0] ?? [0, 0];
+  const cursor = board.setCursor(place);
+  board.centreOn(place);
   if (hadFocus) cursor.focus();
 }
 
@@ -186,7 +186,7 @@ async function arrive() {
     enter(await create("games", linked));
   } catch (error) {
     await resume(savedGame());
-    throw new Error(`That link does not work. ${error.message}`);
+    throw error.status === 400 ? new Error(settings.whyLinkFails(error.details)) : error;
   }
 }
 
@@ -249,7 +249,7 @@ byId("settings").addEventListener("submit", (event) => {
 });
 addEventListener("popstate", ({ state: entry }) => inOrder(() => entry?.game && entry.game !== id && resume(entry.game)));
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches("select, [type=number]")) return; // there, a letter is typing
+  if (event.target.matches("select, input:not([type=checkbox])")) return; // there, a letter is typing
   const button = { h: "#hint", p: "#odds", n: "#settings button" }[event.key?.toLowerCase()];
   if (!button || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   event.preventDefault();

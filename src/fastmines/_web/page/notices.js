@@ -22,6 +22,8 @@ function draw() {
   write(byId("error"), trouble || complaint || fault, !(trouble || complaint));
   write(byId("message"), isSlow ? "Working…" : text, true);
   byId("dismiss").hidden = Boolean(trouble) || !complaint;
+  // Whatever is scrolled into view must come to rest below the strip.
+  document.documentElement.style.scrollPaddingTop = `${byId("notices").offsetHeight}px`;
 }
 
 export function say(words, { isFault = false } = {}) {

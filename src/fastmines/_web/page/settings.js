@@ -13,10 +13,10 @@ function showChoice() {
 }
 fields.preset.addEventListener("change", showChoice);
 
-// A restarted server may offer another file, or none. A choice that it still offers is kept.
+// A restarted server may offer another file, or none. A file is there to be played, so it is chosen.
 export function offer(options) {
-  const chosen = fields.preset.value;
   ({ presets, file } = options);
+  const chosen = file ? "file" : fields.preset.value;
   fields.rows.max = fields.cols.max = options.most_side;
   const choices = [...Object.keys(presets), "custom", ...(file ? ["file"] : [])];
   const title = (name) => (name === "file" ? "From the file" : name[0].toUpperCase() + name.slice(1));
@@ -49,6 +49,17 @@ export function fromLink(search) {
   }
   if (query.has("start")) settings.start = query.get("start").split(",").map(number);
   return Object.keys(settings).length ? settings : null;
+}
+
+// `part` is the one that the server refused. Its own reason is worded for a programmer.
+export function whyLinkFails({ part }) {
+  if (part === "file") return "That link is to a game from a file, which this server lacks. Start the server with that file.";
+  const fault = {
+    board: "its size or its number of mines is missing or impossible",
+    dealing: "its seed or its rules cannot be read",
+    start: "its first click is not a cell of its board",
+  }[part];
+  return `That link does not work: ${fault ?? "no such game can be dealt"}. It may be cut short, so copy it again.`;
 }
 
 // A game's state has a mine count, so a rate must be kept apart.

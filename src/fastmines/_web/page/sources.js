@@ -4,6 +4,7 @@
 import { request } from "./api.js";
 
 const MOST_SHOWN_CHARACTERS = 100_000;
+const SIGN_OF_A_BOARD = /[#[{=]|:\/\//; // a hidden cell, JSON or a link
 
 // Whether a source is text that the box can hold, where it can be corrected.
 export const fitsBox = (source) => typeof source === "string" && source.length <= MOST_SHOWN_CHARACTERS;
@@ -39,11 +40,10 @@ export async function readSource(source, marks = "", notes = []) {
 // Whether a text is meant for the field that it lands in. If not, it replaces the whole position.
 function isForField(field, text) {
   const isOneLine = !text.trim().includes("\n");
-  if (field.type === "number") return /^[\d.]{1,5}$/.test(text.trim());
+  if (field.type === "number") return isOneLine && !SIGN_OF_A_BOARD.test(text);
   if (field.type !== "textarea") return field.type === "text" && isOneLine;
-  // In the box it may be a correction: of a selection, or of a text that is being typed.
-  const isBeingTyped = field.value !== field.defaultValue;
-  return fitsBox(text) && (field.selectionStart < field.selectionEnd || (isBeingTyped && isOneLine));
+  // In the box it may replace a selection, or go on from what has been typed.
+  return fitsBox(text) && (field.selectionStart < field.selectionEnd || field.hasAttribute("data-typed"));
 }
 
 // Calls `take` with each source that is dropped or pasted, and with notes on what was passed over.
