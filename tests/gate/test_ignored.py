@@ -18,11 +18,13 @@ CASES = {
     "pytest.skip('download data/size.txt first.')": "data/size.txt",
     "import shop._version": "src/shop/_version.py",
     "from shop import _version": "src/shop/_version.py",
+    "assert Path('data').is_dir()": "data",
     "import made": "tests/made.py",
     "open('data/nowhere.txt')": None,
     "import nowhere": None,
     "{}['data']": None,
     "raise ValueError('src/shop/__init__.py is wrong')": None,
+    "assert str.isupper('notes.txt')": None,
     "os.listdir('empty')": None,
 }
 

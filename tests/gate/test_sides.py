@@ -145,7 +145,7 @@ def test_a_base_that_runs_no_benchmark_is_no_pass(tmp_path):
 @pytest.mark.parametrize(
     ("words", "phrases"),
     [
-        (["-k", "nothing"], ["found no test"]),
+        (["-k", "nothing"], ["found no test", "deselected 1"]),
         (["--no-such-option"], ["cannot collect", "--no-such-option"]),
         (["--build", "echo no compiler; false"], ["build failed", "no compiler"]),
         (["--base", "nowhere"], ["no revision 'nowhere'"]),
@@ -156,6 +156,7 @@ def test_what_cannot_be_compared_has_status_2(tmp_path, words, phrases):
     done = changed_shop(tmp_path, "shop.py").gate(*words)
     assert (done.returncode, done.stdout) == (2, "")
     assert all(phrase in done.stderr for phrase in phrases), done.stderr
+    assert "Traceback" not in done.stderr
 
 
 def test_a_compiled_module_that_git_ignores_calls_for_a_build(tmp_path):

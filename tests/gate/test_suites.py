@@ -309,7 +309,7 @@ def test_each_benchmark_gets_its_verdict(tripled):
         ("test_absent.py", "could not import 'no_such_library'"),
         ("test_now_skipped", "It is now skipped"),
         ("test_renamed[1]", "removed or renamed"),
-        ("test_second_fixture", "call 2 of 2"),
+        ("test_second_fixture", "call 1 ok +0.00%, call 2 SLOWER"),
         ("test_nested", "cannot nest"),
         ("test_bypassed", "neither of its two public ways"),
         ("test_time_limit", "Plain pytest passes it"),
@@ -367,6 +367,35 @@ def test_the_report_starts_with_the_answer_and_ends_with_the_tally(tmp_path, qui
     assert lines[0].startswith("No count could be compared")
     assert lines[-1] == "1 benchmark: 1 skipped. pytest deselected 1 more."
     assert "  test_it.py::test_a: no GPU" in lines
+
+
+def test_failures_share_a_cause_by_where_they_arise(tmp_path, quickly):
+    tests = """
+        import pytest
+        MORE = 0
+
+        @pytest.mark.parametrize("size", [10, 20])
+        def test_error(benchmark, size):
+            assert benchmark(lambda: size + MORE) == size
+
+        def test_like_error(benchmark):
+            assert benchmark(lambda: 10 + MORE) == 10
+
+        @pytest.mark.parametrize("size", [10, 20])
+        def test_value(benchmark, size):
+            benchmark(lambda: size + MORE)
+    """
+    other = "def test_gone(request, timer): timer(int)"
+    wrapper = "import pytest\n@pytest.fixture\ndef timer(benchmark): return benchmark"
+    shop = Repository(
+        tmp_path, {"test_it.py": tests, "test_other.py": other, "conftest.py": wrapper}
+    )
+    shop.replace("test_it.py", "MORE = 0", "MORE = 1")
+    shop.replace("test_other.py", "def", "import pytest; pytest.importorskip('nowhere')\ndef")
+    report = shop.gate().stdout
+    assert [row[-1] for row in report.splitlines()[3:9]] == list("112334")
+    assert "It was raised at test_it.py:7." in report
+    assert "It is now skipped: could not import 'nowhere'" in report
 
 
 @pytest.mark.parametrize("has_pytest_benchmark", [False, True])

@@ -90,7 +90,7 @@ def evidence(tmp_path):
         ([(several(10**6, 100), several(10**6, 104))] * 2, "SLOWER"),
         ([(several(100, 10**6), several(104, 10**5))] * 2, "SLOWER"),
         ([(several(100, 200), several(100, 200))], "ok"),
-        ([(several(100), several(100, 200))], "new"),
+        ([(several(100), several(100, 200))], "ok"),
         ([(several(100, 200), several(100))], "VANISHED"),
         ([(side([9], uncounted=PUT_OFF), side([9], uncounted=PUT_OFF))], "not counted"),
         ([(side([9], uncounted=PUT_OFF), side([90], uncounted=PUT_OFF))] * 2, "SLOWER"),
@@ -120,7 +120,9 @@ def test_a_first_call_that_grew_alone_gets_a_note(evidence, first, later, verdic
 def test_the_row_of_several_calls_shows_the_worst(evidence):
     calls = evidence(*[(several(100, 200, 300), several(110, 600, 300))] * 2)
     result = judge(calls)
-    assert (result.base, result.work, result.notes[SEVERAL_CALLS]) == (200, 600, "call 2 of 3")
+    assert (result.base, result.work) == (200, 600)
+    listed = "call 1 SLOWER +10.00%, call 2 SLOWER +200.00%, call 3 ok +0.00%"
+    assert result.notes[SEVERAL_CALLS] == listed
     assert needs_second_run(evidence((several(100, 200), several(100, 210))))
 
 

@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
     except (GateError, ImportError, OSError) as error:
         for line in error.log.splitlines() if isinstance(error, GateError) else []:
             _say(line.expandtabs())
-        report_error(error)
+        report_error(describe(error))
         if arguments.json:
             print_json({"status": verdicts.NOT_COMPARED, "error": describe(error)})
         return verdicts.NOT_COMPARED

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from fastmines._gate.probe.meters import Bytecodes
-from fastmines._gate.verdicts import LEAST_SHARE, Result
+from fastmines._gate.probe.records import function_of
+from fastmines._gate.verdicts import LEAST_SHARE, Result, Verdict
 
 
 @dataclass
@@ -31,7 +32,13 @@ def _functions_at_fault(result: Result) -> list[str]:
 def _own_causes(result: Result) -> list[Cause]:
     causes = []
     if lines := (result.cause or "").splitlines():
-        causes.append(Cause(lines[:1], lines, [result.test]))
+        # The cases of one test differ in their figures, though one change is behind them all.
+        sign = result.raised_at or lines[0]
+        if result.raised_at:
+            lines.append(f"It was raised at {result.raised_at}.")
+        elif result.verdict is Verdict.OUTPUT_CHANGED:
+            sign = function_of(result.test)
+        causes.append(Cause([sign], lines, [result.test]))
     if result.grew:
         lines = [f"+{g.work - g.base:,} {g.unit} in {g.function}" for g in result.grew]
         causes.append(Cause(_functions_at_fault(result), lines, [result.test]))

@@ -122,7 +122,11 @@ class _Inquiry:
         self.run_plainly: set[str] = set()
         tests = work.listing.tests + base.listing.tests
         # A skipped file has a row of its own, unless the base knows its tests.
-        files = [path for path in work.listing.skips if not any(lies_in(t, path) for t in tests)]
+        files = [
+            path
+            for path in work.listing.skipped_benchmarks
+            if not any(lies_in(t, path) for t in tests)
+        ]
         for test in dict.fromkeys(tests + files):
             threshold, ignores_value = _marked(test, work.listing.rules.get(test, {}), settings)
             self.evidence[test] = Evidence(test, threshold)
@@ -208,7 +212,7 @@ class _Inquiry:
         if is_open and result.verdict is not Verdict.OK:
             result.notes[UNCONFIRMED] = ""
         message = work.error or work.skip
-        if message and (file := ignored.lacked_file(self.sides[1], message, test)):
+        if message and (file := ignored.lacked_file(self.sides[1], message, test, not work.error)):
             if result.cause:
                 result.cause += f"\nIt lacks {file}. {ignored.ADVICE}"
             else:

@@ -53,8 +53,9 @@ def _list_work(work: Side) -> None:
     run = _list(work)
     if not run.listing or run.listing.errors:
         raise _cannot_collect(work, run)
-    if not (run.listing.tests or run.listing.skips):
-        raise GateError(NO_BENCHMARK)
+    if not (run.listing.tests or run.listing.skipped_benchmarks):
+        dropped = run.listing.deselected
+        raise GateError(f"{NO_BENCHMARK}: pytest deselected {dropped}" if dropped else NO_BENCHMARK)
     work.listing = run.listing
 
 

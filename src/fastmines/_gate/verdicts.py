@@ -29,7 +29,10 @@ OTHER_PROCESSES = "It starts other processes, whose work is not counted."
 NEVER_CALLS = "It never calls the benchmark fixture."
 BASE_FAILS = "The base cannot run it."
 SKIPPED = "pytest skips it."
-SEVERAL_CALLS = "It calls several benchmark fixtures. Each call is judged, and the worst is shown."
+ENDS_EARLY = "It is skipped, or fails as expected, after the calls that were counted."
+SEVERAL_CALLS = (
+    "It calls several benchmark fixtures. Each call is judged, and its row has the worst."
+)
 
 
 class Verdict(StrEnum):
@@ -71,6 +74,7 @@ class Result:
     first_call: dict[str, int] | None = None
     cause: str | None = None
     """The error, or the first difference between the values."""
+    raised_at: str | None = None
     notes: Notes = field(default_factory=dict)
     grew: list[Growth] = field(default_factory=list)
 
@@ -258,27 +262,31 @@ def _judge_values(result: Result, pairs: list[Pair]) -> None:
 def judge(evidence: Evidence) -> Result:
     base, work = evidence.counted[0]
     results = [_judge_call(evidence, call) for call in evidence.calls()]
-    result = max(results, key=badness)
+    result = max([each for each in results if each.verdict != Verdict.NEW] or results, key=badness)
     if work.error:
-        result.verdict, result.cause = Verdict.FAILED, work.error
+        result.verdict, result.cause, result.raised_at = Verdict.FAILED, work.error, work.raised_at
         return result
     if len(results) > 1:
-        shown = f"call {results.index(result) + 1} of {len(results)}"
+        shown = ", ".join(f"call {at} {_in_brief(each)}" for at, each in enumerate(results, 1))
         notes = {kind: detail for each in results for kind, detail in each.notes.items()}
         result.notes = notes | result.notes | {SEVERAL_CALLS: shown}
     if result.verdict is Verdict.VANISHED:
         result.cause = _why_vanished(work)
         return result
     latest = work if work.exists else base
-    if latest.skip:
-        result.notes[SKIPPED] = latest.skip
-        if not latest.calls:
-            result.verdict = Verdict.SKIPPED
+    if latest.skip and latest.calls:
+        result.notes[ENDS_EARLY] = latest.skip
+    elif latest.skip:
+        result.verdict, result.notes[SKIPPED] = Verdict.SKIPPED, latest.skip
     elif not (latest.calls or latest.error):
         result.notes[NEVER_CALLS] = ""
     elif base.error or (base.skip and not base.calls):
         result.notes[BASE_FAILS] = base.error or base.skip or ""
     return result
+
+
+def _in_brief(result: Result) -> str:
+    return result.verdict if result.change is None else f"{result.verdict} {result.change:+z.2%}"
 
 
 def _why_vanished(work: Outcome) -> str:

@@ -110,8 +110,10 @@ class Plugin(ABC):
         path = os.path.relpath(collector.path, self.plan.tree)
         if report.failed:
             self.listing.errors[path] = self._reason(report)
-        elif report.skipped and selection.may_hold_benchmarks(collector.path):
+        elif report.skipped:
             self.listing.skips[path] = self._reason(report)
+            if selection.may_hold_benchmarks(collector.path):
+                self.listing.skipped_benchmarks.append(path)
         return report
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
@@ -227,7 +229,9 @@ class Runner(Plugin):
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         outcome = self.observer.outcome
-        if report.failed:
-            outcome.error = outcome.error or self._reason(report)
+        if report.failed and not outcome.error:
+            outcome.error, crash = self._reason(report), getattr(report.longrepr, "reprcrash", None)
+            if crash and Path(crash.path).is_relative_to(self.plan.tree):
+                outcome.raised_at = f"{os.path.relpath(crash.path, self.plan.tree)}:{crash.lineno}"
         elif report.skipped:
             outcome.skip = self._reason(report)

@@ -52,7 +52,9 @@ class Listing:
     errors: dict[str, str] = field(default_factory=dict)
     """By file or folder."""
     skips: dict[str, str] = field(default_factory=dict)
-    """The reason for each skipped file or folder that may hold benchmarks."""
+    """The reason for each file or folder that is skipped whole."""
+    skipped_benchmarks: list[str] = field(default_factory=list)
+    """Those of them that may hold benchmarks."""
     deselected: int = 0
 
     def in_place_of(self, test: str) -> "Outcome":
@@ -100,6 +102,8 @@ class Outcome:
 
     calls: list[Measurement] = field(default_factory=list)
     error: str | None = None
+    raised_at: str | None = None
+    """The file and line, if they are the project's."""
     skip: str | None = None
     """The reason, if it was skipped."""
     exists: bool = True

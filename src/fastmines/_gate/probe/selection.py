@@ -56,7 +56,7 @@ def marked_options(item: pytest.Item, name: str) -> dict[str, Any]:
 def may_hold_benchmarks(path: Path) -> bool:
     """Of a file or folder that pytest skipped before it could look."""
     files = path.rglob("*.py") if path.is_dir() else [path]
-    return any(b"benchmark" in file.read_bytes() for file in files)
+    return any(b"bench" in file.read_bytes().lower() for file in files)
 
 
 def may_call_fixture(items: list[pytest.Item], tree: str) -> list[pytest.Item]:
