@@ -269,9 +269,10 @@ class Replay(HoldsArrays):
 
     def _tell(self, guess: Guess, named: Callable[[Cell], str] = str) -> str:
         """A person's guess: when it came, how it went, and its verdict."""
-        what = f"{named(guess.cell)} in a chord" if guess.in_chord else named(guess.cell)
-        outcome = outcome_told(what, guess.risk, guess.exact, self._layout.item(guess.cell))
-        return f"At {guess.seconds:.2f} s, {outcome} {guess._reason(named)}"
+        how = ", in a chord" if guess.in_chord else ""
+        is_mine = self._layout.item(guess.cell)
+        outcome = outcome_told(named(guess.cell), guess.risk, guess.exact, is_mine)
+        return f"At {guess.seconds:.2f} s{how}, {outcome} {guess._reason(named)}"
 
     def _warn_of_estimates(self) -> None:
         if not self._is_exact:

@@ -60,12 +60,13 @@ def test_letters_in_the_link_are_no_shortcuts(page):
     button(page, "Link").click()
     expect(page.get_by_label("Link to this game")).to_be_focused()
     page.keyboard.type("nhp")
+    button(page, "Close").press("n")
     assert shown(page) == FLOODED
     expect(page.locator("#board :is(.odds, .proved)")).to_have_count(0)
 
 
 @pytest.mark.parametrize("path", ["", "analyse.html"])
-@pytest.mark.parametrize("text", ["20%", " 20 %\n", "20 mines", "Mines: 20"])
+@pytest.mark.parametrize("text", ["20%", " 20 %\n", "20 mines", "mines = 20"])
 def test_an_amount_that_is_pasted_in_a_field_is_no_board(page, path, text):
     if not path:
         page.get_by_role("combobox", name="Board").select_option("custom")
@@ -73,5 +74,9 @@ def test_an_amount_that_is_pasted_in_a_field_is_no_board(page, path, text):
     field(page, "Mines").select_text()
     paste(page, text)
     assert (shown(page), page.url) == (before, address)
-    if "%" in text:
+    if "%" in text and path:
+        expect(page.get_by_role("alert")).to_contain_text("not a rate")
+        expect(field(page, "Mines")).to_have_value("10")
+    elif "%" in text:
         expect(field(page, "Mines")).to_have_value("20")
+        expect(page.get_by_label("Unit")).to_have_value("percent")

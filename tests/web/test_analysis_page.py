@@ -171,6 +171,8 @@ def test_read_takes_what_was_given_last(page, tmp_path):
     drop(page, file)
     expect(page.get_by_role("alert")).to_contain_text("Marks")
     expect(page.get_by_text("Read takes a.txt")).to_be_visible()
+    page.get_by_label("Marks").fill("w")
+    page.keyboard.press("Control+z")
     page.get_by_label("Marks").fill("q=hidden")
     button(page, "Read").click()
     assert shown(page) == "1###"
@@ -200,9 +202,9 @@ def test_the_examples_total_is_never_kept(page, touch):
     expect(page.get_by_role("alert")).to_be_empty()
 
 
-@pytest.mark.parametrize("reloads", [False, True])
-def test_a_paste_goes_on_from_what_was_typed_in_the_box(page, reloads):
-    box(page).press_sequentially("Mines: 5\n")
+@pytest.mark.parametrize(("typed", "reloads"), [("Mines: 5", False), ("Mines: 5\n", True)])
+def test_a_paste_goes_on_from_what_was_typed_in_the_box(page, typed, reloads):
+    box(page).press_sequentially(typed)
     if reloads:
         page.reload()
     box(page).press("Control+End")
@@ -211,6 +213,19 @@ def test_a_paste_goes_on_from_what_was_typed_in_the_box(page, reloads):
     expect(box(page)).to_have_value("Mines: 5\n1###\n####\n####\n")
     assert shown(page) == "1" + "#" * 11
     assert load(page, "2###\n####\n") == "2#######"  # once it has been read, a paste replaces it
+
+
+def test_a_grid_is_never_joined_to_one_that_was_corrected(page):
+    load(page, "Mines: 2\n1###\n####\n")
+    box(page).press("Control+End")
+    page.keyboard.press("Enter")
+    assert load(page, "2###\n####\n") == "2#######"
+
+
+def test_a_board_on_one_line_is_read_with_the_focus_in_mines(page):
+    load(page, "1##\n###\n")
+    expect(field(page, "Mines")).to_be_focused()
+    assert load(page, "1?2?1") == "1#2#1"
 
 
 def test_an_outlook_is_explained_where_one_is_shown(page):
@@ -236,7 +251,7 @@ def test_a_tab_without_a_game_says_why(page):
 def test_a_review_says_when_a_guess_came_and_that_it_was_in_a_chord(page):
     clicks = [("open", (0, 0)), ("flag", (1, 1)), ("chord", (0, 0)), ("open", (1, 3))]
     paste(page, played(["....", ".*.*"], clicks).decode())
-    expect(page.locator("#message")).to_contain_text("At 2.00 s, row 1, column 2 in a chord at")
+    expect(page.locator("#message")).to_contain_text("At 2.00 s, in a chord, row 1, column 2 at")
 
 
 def test_undo_and_redo_go_by_whole_gestures(page):

@@ -152,9 +152,9 @@ def test_links_and_new_games_leave_the_old_game_within_reach(page, address):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("rows=9&cols=", "its size or its number of mines is missing or impossible"),
-        ("rows=9&cols=9&mines=100", "its size or its number of mines is missing or impossible"),
-        ("preset=expert&seed=1&first_click=ope", "its seed or its rules cannot be read"),
+        ("rows=9&cols=", "a size of up to 100×100, and a number of mines that fits"),
+        ("rows=9&cols=9&mines=100", "a size of up to 100×100, and a number of mines that fits"),
+        ("preset=expert&seed=1&first_click=ope", "its seed or its rules are damaged"),
         ("preset=expert&seed=1&start=1", "its first click is not a cell of its board"),
         ("preset=expert&seed=1&start=16,0", "its first click is not a cell of its board"),
         ("rows=2&cols=2&mines=1&no_guess=1&seed=1&start=0,0", "no such game can be dealt"),

@@ -51,7 +51,10 @@ async function analyse() {
   const marked = (isFault ? drawFault : drawAdvice)(board, shown, answer, momentShown(drafts.present));
   fields.mines.ariaInvalid = isFault && answer.status === 400 && answer.details.total !== false;
   const { scrollY } = window;
-  if (shouldPoint) board.bringIntoView(marked.length ? marked : [placeOfInterest()]);
+  if (shouldPoint) {
+    byId("card").scrollIntoView({ block: "nearest" });
+    board.bringIntoView(marked.length ? marked : [placeOfInterest()]);
+  }
   if (drafts.gesture instanceof Element) scrollTo(0, scrollY); // a field that is being typed in stays in view
   isAnalysing = shouldPoint = false;
 }
@@ -70,7 +73,6 @@ function show(typing = null) {
     const [field, value] = [fields[name], `${{ ...draft, ...position }[name] ?? ""}`];
     if (field !== typing && field.value !== value) field.value = value;
   }
-  fields.text.toggleAttribute("data-typed", draft.isTyped);
   fields.trust_flags.checked = Boolean(position.trust_flags);
   byId("undo").disabled = !drafts.past.length;
   byId("redo").disabled = !drafts.future.length;
@@ -95,7 +97,7 @@ function edit(change, gesture) {
 }
 
 // An edit from outside the board. The answer may be anywhere on it, so it is brought into view.
-function reshape(change, gesture, rest = { notes: [] }) {
+function reshape(change, gesture, rest = {}) {
   shouldPoint = true;
   edit({ position: { ...shown, ...change }, ...rest }, gesture);
 }
@@ -132,7 +134,7 @@ function resize({ target: field }) {
   const { position: old } = drafts.before(field);
   const { rows, cols } = field.validity.valid ? { ...old, [field.name]: field.valueAsNumber } : old;
   const line = (_, row) => old.cells.slice(row * old.cols, (row + 1) * old.cols).slice(0, cols).padEnd(cols, "#");
-  reshape({ rows, cols, cells: Array.from({ length: rows }, line).join("") }, field);
+  reshape({ rows, cols, cells: Array.from({ length: rows }, line).join("") }, field, { notes: [] });
   if (field.value && !field.validity.valid) complain(new Error(`Rows and columns must be from 1 to ${field.max}.`));
 }
 
@@ -142,8 +144,10 @@ function turnTo(at) {
 }
 
 function travel(direction) {
+  const { text, at } = drafts.present;
   drafts[direction]();
-  keepFile(null);
+  if (drafts.present.text !== text) keepFile(null);
+  shouldPoint = drafts.present.at !== at;
   complain(null);
   show();
 }
@@ -180,10 +184,19 @@ function keepFile(file) {
   byId("last-file").textContent = file ? `Read takes ${file.name} again, until you change the text above.` : "";
 }
 
-// Text goes in the box at once, where it can be corrected.
+// A grid that is pasted in the box goes below a line such as "Mines: 5". Any other text it replaces.
+function withTypedHeading(source) {
+  const { text, isTyped } = drafts.present;
+  const lines = text.trim().split("\n");
+  const isHeading = isTyped && (lines.length === 1 || lines.every((line) => /[:=]/.test(line)));
+  const isInBox = fitsBox(source) && document.activeElement === fields.text;
+  return isHeading && isInBox ? [...lines, source].join("\n") : source;
+}
+
+// Text goes in the box at once, where it can be corrected while it is being read.
 function take(source, notes = []) {
-  const withText = (reading) => (fitsBox(source) ? { ...reading, text: drafts.present.text } : reading);
-  const coming = readSource(source, drafts.present.marks, notes).then(withText);
+  const keepingBox = (reading) => (fitsBox(source) ? { ...reading, text: drafts.present.text } : reading);
+  const coming = readSource(source, drafts.present.marks, notes).then(keepingBox);
   if (fitsBox(source) && source !== drafts.present.text) edit({ text: source, isTyped: false }, coming);
   keepFile(source instanceof File ? source : null);
   busyWith(load(coming));
@@ -196,7 +209,7 @@ const keys = { ...typed, Backspace: "#", Delete: "#", Enter: "open", " ": "open"
 listenToPointer(board, paint, (places, stroke) => ink() && write(ink(), places, stroke));
 listenToKeys(board, (kind, place) => (kind in typed ? type : paint)(kind, place), keys);
 listenToNamedCells(board);
-listenForSources(take);
+listenForSources((source, notes) => take(withTypedHeading(source), notes), () => drafts.present.isTyped);
 listenToReview(turnTo);
 watchServer(({ trouble, options }) => {
   warn(trouble);
@@ -211,7 +224,12 @@ fields.mines.addEventListener("input", ({ target: field }) => {
   if (field.validity.badInput) return complain(new Error("Mines must be a whole number, or empty."));
   reshape({ mines: field.value ? field.valueAsNumber : null }, field, { notes: [], hasExampleTotal: false });
 });
-fields.trust_flags.addEventListener("change", () => reshape({ trust_flags: fields.trust_flags.checked }, null, {}));
+fields.mines.addEventListener("paste", (event) => {
+  if (!/%\s*$/.test(event.clipboardData.getData("text/plain"))) return;
+  event.preventDefault(); // the field would drop the sign
+  complain(new Error("Mines takes the number of mines, not a rate."));
+});
+fields.trust_flags.addEventListener("change", () => reshape({ trust_flags: fields.trust_flags.checked }));
 fields.marks.addEventListener("input", () => edit({ marks: fields.marks.value }, fields.marks));
 fields.text.addEventListener("input", ({ inputType }) => {
   const isPasted = inputType?.startsWith("insertFrom");

@@ -103,8 +103,9 @@ export class Board {
   // Scrolls as little as it can. The first place wins, and those too far from it are left out.
   bringIntoView(places) {
     if (!places.length) return;
-    const room = [this.scroller.clientHeight, this.scroller.clientWidth].map((size) => size / this.cells[0].offsetWidth);
-    const isNear = (place) => place.every((at, axis) => Math.abs(at - places[0][axis]) + 1.5 <= room[axis]); // 1.5: a cell and a ruler
+    const frame = [this.scroller.clientHeight, this.scroller.clientWidth];
+    const reach = frame.map((pixels) => pixels / this.cells[0].offsetWidth - 2); // in cells, less one and a ruler
+    const isNear = (place) => place.every((at, axis) => Math.abs(at - places[0][axis]) <= reach[axis]);
     for (const place of [places[0], ...places.filter(isNear)].toReversed()) {
       this.cells[this.indexOf(place)].scrollIntoView({ block: "nearest", inline: "nearest" });
     }

@@ -249,7 +249,7 @@ byId("settings").addEventListener("submit", (event) => {
 });
 addEventListener("popstate", ({ state: entry }) => inOrder(() => entry?.game && entry.game !== id && resume(entry.game)));
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches("select, input:not([type=checkbox])")) return; // there, a letter is typing
+  if (event.target.closest("select, [type=number], [popover]")) return; // there, a letter is no shortcut
   const button = { h: "#hint", p: "#odds", n: "#settings button" }[event.key?.toLowerCase()];
   if (!button || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   event.preventDefault();

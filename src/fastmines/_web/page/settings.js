@@ -13,6 +13,14 @@ function showChoice() {
 }
 fields.preset.addEventListener("change", showChoice);
 
+// The field would drop the sign of a rate.
+fields.amount.addEventListener("paste", (event) => {
+  const [, rate] = event.clipboardData.getData("text/plain").match(/^\s*([\d.]+)\s*%\s*$/) ?? [];
+  if (!rate) return;
+  event.preventDefault();
+  [fields.amount.value, fields.unit.value] = [rate, "percent"];
+});
+
 // A restarted server may offer another file, or none. A file is there to be played, so it is chosen.
 export function offer(options) {
   ({ presets, file } = options);
@@ -55,11 +63,11 @@ export function fromLink(search) {
 export function whyLinkFails({ part }) {
   if (part === "file") return "That link is to a game from a file, which this server lacks. Start the server with that file.";
   const fault = {
-    board: "its size or its number of mines is missing or impossible",
-    dealing: "its seed or its rules cannot be read",
+    board: `it needs a size of up to ${fields.rows.max}×${fields.cols.max}, and a number of mines that fits`,
+    dealing: "its seed or its rules are damaged, or do not suit its board",
     start: "its first click is not a cell of its board",
   }[part];
-  return `That link does not work: ${fault ?? "no such game can be dealt"}. It may be cut short, so copy it again.`;
+  return `That link does not work: ${fault ?? "no such game can be dealt"}. If it was cut short, copy it again.`;
 }
 
 // A game's state has a mine count, so a rate must be kept apart.

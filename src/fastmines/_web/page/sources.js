@@ -4,7 +4,7 @@
 import { request } from "./api.js";
 
 const MOST_SHOWN_CHARACTERS = 100_000;
-const SIGN_OF_A_BOARD = /[#[{=]|:\/\//; // a hidden cell, JSON or a link
+const AMOUNT = /^([a-z]+[ :=]+)*-?[\d.,]+ *%?( +[a-z]+)*$/i; // as "20%", "99 mines" or "Mines: 5"
 
 // Whether a source is text that the box can hold, where it can be corrected.
 export const fitsBox = (source) => typeof source === "string" && source.length <= MOST_SHOWN_CHARACTERS;
@@ -38,21 +38,22 @@ export async function readSource(source, marks = "", notes = []) {
 }
 
 // Whether a text is meant for the field that it lands in. If not, it replaces the whole position.
-function isForField(field, text) {
+function isForField(field, text, isTyped) {
   const isOneLine = !text.trim().includes("\n");
-  if (field.type === "number") return isOneLine && !SIGN_OF_A_BOARD.test(text);
+  if (field.type === "number") return AMOUNT.test(text.trim());
   if (field.type !== "textarea") return field.type === "text" && isOneLine;
-  // In the box it may replace a selection, or go on from what has been typed.
-  return fitsBox(text) && (field.selectionStart < field.selectionEnd || field.hasAttribute("data-typed"));
+  // In the box it may be a correction: of a selection, or of a text that is being typed.
+  return fitsBox(text) && (field.selectionStart < field.selectionEnd || (isTyped && isOneLine));
 }
 
 // Calls `take` with each source that is dropped or pasted, and with notes on what was passed over.
-export function listenForSources(take) {
+// `isTyped()` says whether the box has typing that has not been read.
+export function listenForSources(take, isTyped = () => false) {
   function offer(event, data) {
     const text = data.getData("text/plain");
     // A spreadsheet copies a picture of its cells beside their text.
     const file = event.type === "paste" && text && data.files[0]?.type.startsWith("image/") ? null : data.files[0];
-    if (!file && (!text || isForField(event.target, text))) return;
+    if (!file && (!text || isForField(event.target, text, isTyped()))) return;
     event.preventDefault();
     const count = file ? data.files.length : 1;
     take(file ?? text, count > 1 ? [`Of the ${count} files, only ${file.name} was read. Drop one at a time.`] : []);
