@@ -2,12 +2,12 @@
 
 import os
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastmines import _formats as formats
+from fastmines._core.cells import cells_around
 from fastmines._core.limits import check_solver_size
 from fastmines._core.pickling import HoldsArrays
 from fastmines._core.types import BY_HAND, AnyPath, Cell, ClickKind, Layout
@@ -76,11 +76,8 @@ class Recording(HoldsArrays):
 
     def _chorded(self, cell: Cell, click: int) -> list[Cell]:
         """Mines come last, so that a lost game ends with its fatal move."""
-        rows, cols = (
-            range(max(at - 1, 0), min(at + 2, size))
-            for at, size in zip(cell, self.layout.shape, strict=True)
-        )
-        opened = (near for near in product(rows, cols) if self._opened_in.item(near) == click)
+        around = cells_around(cell, self.layout.shape)
+        opened = (near for near in around if self._opened_in.item(near) == click)
         return sorted(opened, key=self.layout.item)
 
     def _summary(self) -> str:

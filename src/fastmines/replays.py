@@ -108,10 +108,10 @@ class Replay(HoldsArrays):
     def _of(cls, deck: AnyDeck, index: int, strategy: str, trace: Trace) -> Self:
         game = Game.from_layout(deck.layout(index))
         clicks, opened_by = game._reveal_in_turn(trace.clicks)
-        replay = cls(game, clicks, opened_by, strategy, index)
+        made, cols = None, game.spec.cols
         if trace.made is not None:
-            cols = game.spec.cols
-            replay._made = [Click(0.0, kind, divmod(at, cols), True) for kind, at in trace.made]
+            made = [Click(0.0, kind, divmod(at, cols), True) for kind, at in trace.made]
+        replay = cls(game, clicks, opened_by, strategy, index, made=made)
         if trace.guesses is not None:  # so the solver need not be asked again
             replay._guesses = {
                 opened_by.item(cell) - 1: (risk, is_exact) for cell, risk, is_exact in trace.guesses

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fastmines._core import wording
 from fastmines._gate import GateError, ignored, listings, profiles, trees, verdicts
 from fastmines._gate.passes import Pass
 from fastmines._gate.probe.records import Measurement, Task, lies_in
@@ -168,7 +169,7 @@ class _Inquiry:
     ) -> None:
         if not tests:
             return
-        self.say(title.format(f"{len(tests)} benchmark{'s' * (len(tests) != 1)}"))
+        self.say(title.format(wording.counted(len(tests), "benchmark")))
         with self.progress_bar("benchmarks", 0, len(tests)) as advance:
 
             def receive_and_show(test: str, pair: Outcomes) -> None:
@@ -207,7 +208,8 @@ class _Inquiry:
         return [self._judge(evidence) for evidence in self.evidence.values() if evidence.counted]
 
     def _judge(self, evidence: Evidence) -> Result:
-        result, test, (_, work) = verdicts.judge(evidence), evidence.test, evidence.counted[0]
+        result, test = verdicts.judge(evidence), evidence.test
+        _, work = evidence.counted[0]
         is_open = self._has_unchecked_error(test) or verdicts.needs_second_run(evidence)
         if is_open and result.verdict is not Verdict.OK:
             result.notes[UNCONFIRMED] = ""

@@ -6,6 +6,7 @@ from typing import overload
 import numpy as np
 
 from fastmines._core.arrays import as_layout, as_layouts
+from fastmines._core.cells import cells_around
 from fastmines._core.limits import FEWEST_BUDGET
 from fastmines._core.types import (
     Cell,
@@ -67,16 +68,10 @@ def _game_with(layout: Layout, chords: list[Cell]) -> list[Click]:
         ready = [cell for cell in game.reveal((row, col)) if cell in wanted]
         while ready:
             chord = ready.pop()
-            for mine in _mines_around(layout, chord):
-                if view[mine] == HIDDEN:
-                    game.toggle_flag(mine)
-                    clicks.append(Click(0.0, "flag", mine, True))
+            for near in cells_around(chord, layout.shape):
+                if layout.item(near) and view.item(near) == HIDDEN:
+                    game.toggle_flag(near)
+                    clicks.append(Click(0.0, "flag", near, True))
             clicks.append(Click(0.0, "chord", chord, True))
             ready += [cell for cell in game.chord(chord) if cell in wanted]
     return clicks
-
-
-def _mines_around(layout: Layout, cell: Cell) -> list[Cell]:
-    top, left = max(cell[0] - 1, 0), max(cell[1] - 1, 0)
-    near = np.argwhere(layout[top : cell[0] + 2, left : cell[1] + 2])
-    return [(top + row, left + col) for row, col in near.tolist()]

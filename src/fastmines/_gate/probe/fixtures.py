@@ -75,9 +75,10 @@ def _patch(fixture_class: Any, loop: Function, observe: Callable[[Call], Any]) -
     plain_call = fixture_class.__call__
     plain_pedantic = getattr(fixture_class, "pedantic", loop)  # new in pytest-codspeed 4
     target_name = list(inspect.signature(plain_call).parameters)[1]
+    signature = inspect.signature(loop)
 
     def options_of(*args: Any, **kwargs: Any) -> dict[str, Any]:
-        bound = inspect.signature(loop).bind(*args, **kwargs)
+        bound = signature.bind(*args, **kwargs)
         bound.apply_defaults()
         return bound.arguments
 

@@ -20,6 +20,7 @@ from .observer import Observer
 from .records import Listing, Plan
 
 Wrapper = Generator[None, Any, Any]
+Report = pytest.CollectReport | pytest.TestReport
 MOST_ERROR_LINES = 8
 MIN_ROUNDS = 5  # as pytest-benchmark has it
 
@@ -65,16 +66,20 @@ class Plugin(ABC):
         with Path(self.plan.output, "records").open("a", encoding="utf-8") as file:
             print(json.dumps(record, default=repr), file=file)
 
-    def _reason(self, report: pytest.CollectReport | pytest.TestReport) -> str:
-        """Why it was skipped, or the lines that pytest marks as the error itself."""
+    def _lines(self, text: str) -> list[str]:
+        return text.replace(self.plan.tree + os.sep, "").splitlines()
+
+    def _why_skipped(self, report: Report) -> str:
         text = report.longreprtext
-        if report.skipped and hasattr(report, "wasxfail"):
+        if hasattr(report, "wasxfail"):
             text = f"xfail: {report.wasxfail}".removesuffix(": ")
-        elif report.skipped and isinstance(report.longrepr, tuple):
+        elif isinstance(report.longrepr, tuple):
             text = report.longrepr[2].removeprefix("Skipped: ")
-        lines = text.replace(self.plan.tree + os.sep, "").splitlines()
-        if report.skipped:
-            return " ".join(lines) or "Skipped"
+        return " ".join(self._lines(text)) or "Skipped"
+
+    def _why_failed(self, report: Report) -> str:
+        """The lines that pytest marks as the error itself."""
+        lines = self._lines(report.longreprtext)
         marked = [line[1:].strip() for line in lines if line.startswith("E ")]
         return "\n".join((marked or lines[-1:])[:MOST_ERROR_LINES]) or "it failed"
 
@@ -109,9 +114,9 @@ class Plugin(ABC):
         report = yield
         path = os.path.relpath(collector.path, self.plan.tree)
         if report.failed:
-            self.listing.errors[path] = self._reason(report)
+            self.listing.errors[path] = self._why_failed(report)
         elif report.skipped:
-            self.listing.skips[path] = self._reason(report)
+            self.listing.skips[path] = self._why_skipped(report)
             if selection.may_hold_benchmarks(collector.path):
                 self.listing.skipped_benchmarks.append(path)
         return report
@@ -230,8 +235,9 @@ class Runner(Plugin):
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         outcome = self.observer.outcome
         if report.failed and not outcome.error:
-            outcome.error, crash = self._reason(report), getattr(report.longrepr, "reprcrash", None)
+            outcome.error = self._why_failed(report)
+            crash = getattr(report.longrepr, "reprcrash", None)
             if crash and Path(crash.path).is_relative_to(self.plan.tree):
                 outcome.raised_at = f"{os.path.relpath(crash.path, self.plan.tree)}:{crash.lineno}"
         elif report.skipped:
-            outcome.skip = self._reason(report)
+            outcome.skip = self._why_skipped(report)

@@ -121,3 +121,8 @@ cdef inline int64_t first_of_nine(const Grid* grid, int64_t cell,
     cdef int position = lowest_bit(block)
     cdef int row = (position * 11) >> 5   # position // 3, up to 8
     return cell + (row - 1) * (grid.pitch - 3) + position - 4
+
+
+cdef inline int64_t neighbour(int64_t cell, int64_t stride, int step) noexcept nogil:
+    """One of the nine around a cell, line by line, in an array that has a border."""
+    return cell + (step // 3 - 1) * stride + step % 3 - 1

@@ -5,6 +5,7 @@ from libc.string cimport memset
 
 from ..base.memory cimport Arena
 from ..base.stopping cimport Stop, should_stop
+from ..bits.planes cimport neighbour
 from ..metrics.units cimport BLANK, LONELY, MINE, SHORE, Units, lay_out, make_units
 
 
@@ -12,7 +13,7 @@ cdef int make_chords(Chords* chords, Arena arena, int64_t rows, int64_t cols) ex
     cdef int step
     make_units(&chords.units, arena, rows, cols)
     for step in range(9):
-        chords.nine[step] = (step // 3 - 1) * chords.units.stride + step % 3 - 1
+        chords.nine[step] = neighbour(0, chords.units.stride, step)
     chords.at = <Chord*>arena.take(chords.units.size, sizeof(Chord))
     chords.is_useful = <uint8_t*>arena.take(chords.units.size, 1)
     chords.touchers = <int32_t*>arena.take(chords.units.size, sizeof(int32_t))

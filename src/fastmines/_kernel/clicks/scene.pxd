@@ -5,6 +5,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
 from ..base.memory cimport Arena
+from ..bits.planes cimport neighbour
 
 
 cdef enum Knowledge:
@@ -54,11 +55,6 @@ cdef void review_scene(Scene* scene) noexcept nogil
 
 cdef inline int64_t spot_at(const Scene* scene, int64_t row, int64_t col) noexcept nogil:
     return (row + 2) * scene.stride + col + 2
-
-
-cdef inline int64_t neighbour(int64_t spot, int64_t stride, int step) noexcept nogil:
-    """One of the nine around a spot, in row-major order."""
-    return spot + (step // 3 - 1) * stride + step % 3 - 1
 
 
 cdef inline int neighbours_of(const Scene* scene, int64_t spot, Knowledge kind) noexcept nogil:

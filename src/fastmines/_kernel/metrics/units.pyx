@@ -21,6 +21,7 @@ from ..bits.lanes cimport (
     lanes_subtract,
     match_bytes,
 )
+from ..bits.planes cimport neighbour
 from ..bits.words cimport lowest_bit, without_lowest
 
 
@@ -35,7 +36,7 @@ cdef inline Lanes sum_of_nine(const uint8_t* values, int64_t stride) noexcept no
     cdef Lanes total = lanes_of(0)
     cdef int step
     for step in range(9):
-        total = lanes_add(total, lanes_load(values + (step // 3 - 1) * stride + step % 3 - 1))
+        total = lanes_add(total, lanes_load(values + neighbour(0, stride, step)))
     return total
 
 
@@ -103,7 +104,7 @@ cdef int64_t list_opening(Units* units, int32_t seed, int32_t start, Stop* stop)
         cell = waiting[depth]
         for step in range(9):   # without branches, which the CPU could not predict
             if step != 4:
-                other = cell + (step // 3 - 1) * stride + step % 3 - 1
+                other = neighbour(cell, stride, step)
                 is_new = starts[other] != start
                 starts[other], members[end], waiting[depth] = start, <int32_t>other, <int32_t>other
                 end += is_new

@@ -19,6 +19,7 @@ from ..bits.planes cimport (
     flat_index,
     has_cell,
     make_plane,
+    neighbour,
     next_cell,
 )
 from ..bits.words cimport count_bits
@@ -34,7 +35,6 @@ from ..clicks.scene cimport (
     is_move,
     learn,
     make_scene,
-    neighbour,
     neighbours_of,
     review_scene,
     spot_at,
